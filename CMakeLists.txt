@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(elect VERSION 0.1.0 DESCRIPTION "Leader election: simulated, measured and checked" LANGUAGES CXX)
+
+option(ELECT_TESTS "Build the tests" OFF)
+option(ELECT_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ELECT_WERROR}>:-Werror>)
+endif()
+
+# The protocols: headers that need no heap, exceptions, RTTI or other library.
+add_library(elect_core INTERFACE)
+add_library(elect::core ALIAS elect_core)
+target_include_directories(elect_core INTERFACE src)
+target_compile_features(elect_core INTERFACE cxx_std_20)
+# A fused multiply-add rounds differently, so a seed's leader would depend on the processor.
+target_compile_options(elect_core INTERFACE -ffp-contract=off)
+
+add_subdirectory(src/elect)
+
+if(ELECT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

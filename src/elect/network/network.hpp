@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "elect/protocol/port.hpp"
+
+namespace elect {
+
+/// A node's position in its network, from 0. Protocols never see it.
+using NodeIndex = std::uint32_t;
+inline constexpr NodeIndex no_node = UINT32_MAX;
+
+inline constexpr std::uint64_t max_nodes = 50'000'000;
+inline constexpr std::uint64_t max_edges = 100'000'000;
+
+struct Edge {
+  NodeIndex from, to;
+};
+
+/// What lies behind a port.
+struct Link {
+  NodeIndex neighbour;
+  Port back;  ///< The neighbour's port for the same edge.
+};
+
+/// A point of the square grid.
+struct GridPoint {
+  std::int32_t x, y;
+  bool operator==(const GridPoint&) const = default;
+};
+
+/// What a file or generator says about the nodes. Each list is empty or has one entry per node.
+struct NodeData {
+  std::vector<std::string> names;  ///< Distinct. If empty, nodes are named by index.
+  std::vector<std::string> labels;
+  std::vector<GridPoint> grid;  ///< Distinct points; every edge joins two that are adjacent.
+  std::map<std::string, std::vector<double>> attributes;  ///< NaN where a node has no number.
+};
+
+/// A port numbering that protocols may rely on; see protocol/port.hpp. On a hypercube, port i is dimension i.
+enum class Wiring : std::uint8_t { arbitrary, oriented_ring, torus, hypercube };
+
+/// An undirected graph with numbered ports. It may have parallel edges, but no loops.
+class Network {
+ public:
+  /// Each node's ports follow the order of `edges`.
+  Network(NodeIndex node_count, std::span<const Edge> edges, NodeData data = {});
+
+  /// Node v's ports are links[first_link[v]] up to links[first_link[v + 1]].
+  Network(std::vector<std::uint32_t> first_link, std::vector<Link> links, Wiring wiring, NodeData data = {});
+
+  NodeIndex node_count() const { return static_cast<NodeIndex>(first_link_.size() - 1); }
+  std::uint32_t edge_count() const { return static_cast<std::uint32_t>(links_.size() / 2); }
+  Port degree(NodeIndex node) const { return first_link_[node + 1] - first_link_[node]; }
+  std::span<const Link> links(NodeIndex node) const { return {links_.data() + first_link_[node], degree(node)}; }
+
+  /// Numbers all ports of all nodes from 0 to 2 * edge_count() - 1.
+  std::uint32_t link_index(NodeIndex node, Port port) const { return first_link_[node] + port; }
+
+  Wiring wiring() const { return wiring_; }
+  const NodeData& data() const { return data_; }
+  bool on_grid() const { return !data_.grid.empty(); }
+
+  /// Only for a network on the grid.
+  Direction direction(NodeIndex node, Port port) const;
+
+  std::string name(NodeIndex node) const;
+
+  /// The name, with the label if it adds something: "7 (Zagreb)".
+  std::string describe(NodeIndex node) const;
+
+  /// The node of each name, or no_node. Linear in the nodes plus the names.
+  std::vector<NodeIndex> find(std::span<const std::string_view> names) const;
+
+ private:
+  std::vector<std::uint32_t> first_link_;
+  std::vector<Link> links_;
+  Wiring wiring_ = Wiring::arbitrary;
+  NodeData data_;
+};
+
+}  // namespace elect

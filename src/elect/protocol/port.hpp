@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+namespace elect {
+
+/// A node's own number for one of its links, from 0 to its degree - 1.
+using Port = std::uint32_t;
+inline constexpr Port no_port = UINT32_MAX;
+
+/// Where a port points on the square grid. East is x + 1 and south is y + 1, as in a drawing.
+enum class Direction : std::uint8_t { east, south, west, north };
+
+/// On an oriented ring, the ports to the next node and to the one before.
+inline constexpr Port forward_port = 0;
+inline constexpr Port backward_port = 1;
+
+/// On a torus every node numbers its ports by direction.
+constexpr Port torus_port(Direction direction) { return static_cast<Port>(direction); }
+
+}  // namespace elect

@@ -1,0 +1,63 @@
+#include "elect/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "elect/support/error.hpp"
+
+namespace elect {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (true) {
+    const auto end = text.find(separator);
+    pieces.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  const auto value = parse_whole_text<double>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::uint64_t parse_count(std::string_view text, std::string_view what) {
+  if (const auto exact = parse_whole_text<std::uint64_t>(text)) return *exact;
+  const auto value = parse_number(text);
+  if (!value || *value < 0 || *value != std::floor(*value)) {
+    throw InputError("{} must be a whole number such as 1000 or 1e6, not '{}'", what, text);
+  }
+  if (*value >= 0x1p64) throw InputError("{} is too large: {} does not fit in 64 bits", what, text);
+  return static_cast<std::uint64_t>(*value);
+}
+
+std::string with_commas(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace elect

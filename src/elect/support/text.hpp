@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace elect {
+
+std::string_view trim(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// A finite decimal number that fills the whole text.
+std::optional<double> parse_number(std::string_view text);
+
+/// A whole number, also written as 1e6. Throws an InputError that calls it `what`.
+std::uint64_t parse_count(std::string_view text, std::string_view what);
+
+/// 1234567 as "1,234,567".
+std::string with_commas(std::uint64_t count);
+
+/// "1 node", "1,000 nodes".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+}  // namespace elect
