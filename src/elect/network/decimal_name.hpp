@@ -1,0 +1,19 @@
+#pragma once
+
+#include <charconv>
+#include <string_view>
+
+#include "elect/network/network.hpp"
+
+namespace elect {
+
+/// The number that prints as `name`, or no_node. "007" is another name than "7", so it has none.
+inline NodeIndex decimal_name(std::string_view name) {
+  if (name.size() > 1 && name.front() == '0') return no_node;
+  NodeIndex number = 0;
+  const char* end = name.data() + name.size();
+  const auto [stop, error] = std::from_chars(name.data(), end, number);
+  return error == std::errc{} && stop == end ? number : no_node;
+}
+
+}  // namespace elect
