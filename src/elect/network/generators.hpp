@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "elect/network/network.hpp"
+
+namespace elect {
+
+/// Whether the text starts with a family's name and a colon.
+bool is_generator(std::string_view text);
+
+/// Builds "ring:10", "grid:4x3" or "random:1e3,5e3". Only the random families read the seed.
+Network generate(std::string_view generator, std::uint64_t seed = 1);
+
+/// A family's generator for one size: "ring:10", "grid:10x10", and "random:10,20" with twice the edges.
+std::string sized_generator(std::string_view family, std::uint64_t size);
+
+/// "path:N, star:N, ...", for help and error messages.
+std::string generator_list();
+
+}  // namespace elect
