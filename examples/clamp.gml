@@ -1,0 +1,15 @@
+# A polyominoid given by x and y. Nodes 2 and 5 are adjacent but not linked.
+graph [
+  node [ id 0 x 0 y 0 ]
+  node [ id 1 x 1 y 0 ]
+  node [ id 2 x 2 y 0 ]
+  node [ id 3 x 0 y 1 ]
+  node [ id 4 x 1 y 1 ]
+  node [ id 5 x 2 y 1 ]
+  edge [ source 0 target 1 ]
+  edge [ source 1 target 2 ]
+  edge [ source 0 target 3 ]
+  edge [ source 1 target 4 ]
+  edge [ source 3 target 4 ]
+  edge [ source 4 target 5 ]
+]

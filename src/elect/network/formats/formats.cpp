@@ -1,0 +1,70 @@
+#include "elect/network/formats/formats.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include "elect/network/formats/builder.hpp"
+#include "elect/network/formats/readers.hpp"
+#include "elect/network/formats/words.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+struct Format {
+  std::string_view name;
+  std::string_view extensions;
+  Reader read;
+};
+
+void read_plain_text(const Source& source, NetworkBuilder& builder) {
+  // Tabs count as drawing too, so that a grid with tabs is refused for that reason.
+  const bool drawn = source.text().find_first_not_of("#. \t\n") == std::string_view::npos;
+  (drawn ? read_text_grid : read_edge_list)(source, builder);
+}
+
+constexpr Format formats[] = {
+    {"edgelist", ".edges .edgelist", read_edge_list},
+    {"grid", ".grid", read_text_grid},
+    {"txt", ".txt", read_plain_text},
+    {"graphml", ".graphml", read_graphml},
+    {"gml", ".gml", read_gml},
+};
+
+}  // namespace
+
+Reader choose_reader(const std::string& path, std::string_view format_name) {
+  const std::string extension = format_name.empty() ? std::filesystem::path(path).extension().string()
+                                                    : fmt::format(".{}", format_name);
+  for (const Format& format : formats) {
+    if (same_word(format.name, format_name)) return format.read;
+    for (const std::string_view known : split(format.extensions, ' ')) {
+      if (same_word(known, extension)) return format.read;
+    }
+  }
+  if (format_name.empty()) {
+    throw InputError("{}: the extension names no known format. Use --format with one of {}", path,
+                     format_list());
+  }
+  throw InputError("there is no format '{}'. Use --format with one of {}", format_name, format_list());
+}
+
+LoadedNetwork read_network(const Source& source, Reader read) {
+  NetworkBuilder builder(source);
+  read(source, builder);
+  return std::move(builder).finish();
+}
+
+std::string format_list() {
+  std::vector<std::string> entries;
+  entries.reserve(std::size(formats));
+  for (const Format& format : formats)
+    entries.push_back(fmt::format("{} ({})", format.name, format.extensions));
+  return fmt::to_string(fmt::join(entries, ", "));
+}
+
+}  // namespace elect

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "elect/network/formats/builder.hpp"
+#include "elect/network/formats/source.hpp"
+
+// Each reader has its own file, and a row in the table in formats.cpp.
+namespace elect {
+
+void read_edge_list(const Source& source, NetworkBuilder& builder);
+void read_gml(const Source& source, NetworkBuilder& builder);
+void read_graphml(const Source& source, NetworkBuilder& builder);
+void read_text_grid(const Source& source, NetworkBuilder& builder);
+
+}  // namespace elect

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "elect/support/error.hpp"
+
+namespace elect {
+
+inline constexpr std::uint64_t max_file_bytes = std::uint64_t{4} << 30;
+
+/// A position in a source's text. Lines are counted only when there is something to report.
+using Offset = std::size_t;
+
+/// A file's text as readers see it: UTF-8 with no control codes or byte order mark, and '\n' for every line
+/// end.
+class Source {
+ public:
+  Source(std::string name, std::string bytes);
+
+  static Source from_file(const std::string& path);
+  static Source from_standard_input();
+
+  const std::string& name() const { return name_; }
+  std::string_view text() const { return text_; }
+
+  /// Only for a view into text().
+  Offset offset_of(std::string_view part) const { return part.data() - text_.data(); }
+
+  std::size_t line_at(Offset offset) const;
+
+  template <class... Args>
+  [[noreturn]] void fail(Offset offset, fmt::format_string<Args...> cause, Args&&... args) const {
+    throw InputError("{}, line {}: {}", name_, line_at(offset),
+                     fmt::format(cause, std::forward<Args>(args)...));
+  }
+
+  template <class Visit>
+  void for_each_line(Visit visit) const {
+    for (std::string_view rest = text_; !rest.empty();) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      visit(line);
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    }
+  }
+
+ private:
+  std::string name_;
+  std::string text_;
+};
+
+}  // namespace elect

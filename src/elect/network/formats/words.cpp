@@ -1,0 +1,40 @@
+#include "elect/network/formats/words.hpp"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/locale/utf.hpp>
+
+namespace elect {
+
+std::size_t find_non_text(std::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  for (const auto* next = bytes.begin(); next != bytes.end();) {
+    const auto* start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
+    const bool control = code < ' ' && code != '\t' && code != '\n';
+    if (control || code == utf::illegal || code == utf::incomplete) return start - bytes.begin();
+  }
+  return std::string_view::npos;
+}
+
+bool same_word(std::string_view left, std::string_view right) {
+  return left.size() == right.size() &&
+         (left.empty() || strncasecmp(left.data(), right.data(), left.size()) == 0);
+}
+
+bool means_no_number(std::string_view text) {
+  constexpr std::array<std::string_view, 7> spellings{"", "nan", "na", "null", "none", "inf", "infinity"};
+  if (text.starts_with('+') || text.starts_with('-')) text.remove_prefix(1);
+  return std::ranges::any_of(spellings, [&](std::string_view spelling) { return same_word(text, spelling); });
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string_view start = text.substr(0, std::min(text.find('\n'), longest));
+  start = start.substr(0, find_non_text(start));  // The cut may have split a character.
+  return std::string(start) + (start.size() < text.size() ? "..." : "");
+}
+
+}  // namespace elect
