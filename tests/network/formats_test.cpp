@@ -44,8 +44,7 @@ void expect_refusals(const std::string& file, std::initializer_list<Refusal> ref
 TEST(EdgeList, ReadsOnePathHoweverItIsSaved) {
   for (const char* text : {
            "a b\nb c",
-           "\xEF\xBB\xBF"
-           "a b\r\nb c\r\n",
+           "\uFEFFa b\r\nb c\r\n",
            "a b\rb c\r",
            "# note\n% note\n// note\n\n  a \t b  \n\nb c # note, with a comma\n",
            "a b 0.5\nb c 2 fibre, leased\n",
@@ -95,7 +94,7 @@ TEST(EdgeList, RefusesWhatItCouldMisread) {
                                  {"0 1 1\n1 0 0\n1 0 0", 1, "adjacency matrix"},
                                  {"<?xml version='1.0'?><graphml/>", 1, "--format"},
                                  {"a b\nb caf\xE9\n", 2, "byte 0xE9 is not UTF-8"},
-                                 {"a b\n\x1B[1mb c", 2, "byte 0x1B"},
+                                 {"a b\n\x1B[1mb c", 2, "byte 0x1B is a control code"},
                                  {"# nothing\n", 1, "no node"},
                              });
 }

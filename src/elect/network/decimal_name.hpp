@@ -11,9 +11,8 @@ namespace elect {
 inline NodeIndex decimal_name(std::string_view name) {
   if (name.size() > 1 && name.front() == '0') return no_node;
   NodeIndex number = 0;
-  const char* end = name.data() + name.size();
-  const auto [stop, error] = std::from_chars(name.data(), end, number);
-  return error == std::errc{} && stop == end ? number : no_node;
+  const auto [stop, error] = std::from_chars(name.data(), name.data() + name.size(), number);
+  return error == std::errc{} && stop == name.data() + name.size() ? number : no_node;
 }
 
 }  // namespace elect

@@ -53,7 +53,8 @@ template <class Test>
 std::size_t find_outside_names(std::string_view line, Test test) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (test(i)) return i;
-    if ((i = skip_enclosed(line, i)) == npos) break;
+    i = skip_enclosed(line, i);
+    if (i == npos) break;
   }
   return npos;
 }

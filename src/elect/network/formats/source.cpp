@@ -52,8 +52,9 @@ Source::Source(std::string name, std::string bytes) : name_(std::move(name)), te
   if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
   unify_line_ends(text_);
   if (const Offset offset = find_non_text(text_); offset != std::string_view::npos) {
-    fail(offset, "byte 0x{:02X} is not UTF-8 text. Save the file as plain text in UTF-8",
-         static_cast<unsigned char>(text_[offset]));
+    const auto byte = static_cast<unsigned char>(text_[offset]);
+    fail(offset, "byte 0x{:02X} is {}. Save the file as plain text in UTF-8", byte,
+         byte < ' ' ? "a control code" : "not UTF-8");
   }
 }
 

@@ -1,10 +1,9 @@
 #include "elect/network/formats/words.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
+#include <cctype>
 
 namespace elect {
 
@@ -20,8 +19,8 @@ std::size_t find_non_text(std::string_view bytes) {
 }
 
 bool same_word(std::string_view left, std::string_view right) {
-  return left.size() == right.size() &&
-         (left.empty() || strncasecmp(left.data(), right.data(), left.size()) == 0);
+  return std::ranges::equal(
+      left, right, [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
 }
 
 bool means_no_number(std::string_view text) {
