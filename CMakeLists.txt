@@ -20,6 +20,9 @@ target_compile_options(elect_core INTERFACE -ffp-contract=off)
 
 add_subdirectory(src/elect)
 
+add_executable(elect src/main.cpp)
+target_link_libraries(elect PRIVATE elect_cli)
+
 if(ELECT_TESTS)
   enable_testing()
   add_subdirectory(tests)

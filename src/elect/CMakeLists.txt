@@ -12,3 +12,19 @@ elect_layer(support PUBLIC elect::core fmt::fmt)
 
 find_package(pugixml REQUIRED)
 elect_layer(network PUBLIC elect_support PRIVATE Boost::headers pugixml::pugixml)
+
+find_package(hwy REQUIRED)
+elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
+
+find_package(TBB REQUIRED)
+elect_layer(experiment PUBLIC elect_simulate PRIVATE Boost::headers hwy::hwy TBB::tbb)
+target_compile_options(elect_experiment PRIVATE -fopenmp-simd)
+
+elect_layer(catalog PUBLIC elect_experiment)
+
+find_package(nlohmann_json REQUIRED)
+elect_layer(report PUBLIC elect_catalog PRIVATE nlohmann_json::nlohmann_json)
+
+find_package(CLI11 REQUIRED)
+elect_layer(cli PUBLIC elect_report PRIVATE CLI11::CLI11)
+target_compile_definitions(elect_cli PRIVATE ELECT_VERSION="${PROJECT_VERSION}")

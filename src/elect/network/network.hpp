@@ -58,7 +58,9 @@ class Network {
   NodeIndex node_count() const { return static_cast<NodeIndex>(first_link_.size() - 1); }
   std::uint32_t edge_count() const { return static_cast<std::uint32_t>(links_.size() / 2); }
   Port degree(NodeIndex node) const { return first_link_[node + 1] - first_link_[node]; }
-  std::span<const Link> links(NodeIndex node) const { return {links_.data() + first_link_[node], degree(node)}; }
+  std::span<const Link> links(NodeIndex node) const {
+    return {links_.data() + first_link_[node], degree(node)};
+  }
 
   /// Numbers all ports of all nodes from 0 to 2 * edge_count() - 1.
   std::uint32_t link_index(NodeIndex node, Port port) const { return first_link_[node] + port; }

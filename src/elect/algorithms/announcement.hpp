@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "elect/protocol/protocol.hpp"
+
+namespace elect {
+
+template <class Id>
+struct Elected {
+  static constexpr const char* name = "announcement";
+  [[no_unique_address]] Id leader{};
+  std::uint32_t steps = 0;
+  ELECT_FIELDS(leader, steps)
+};
+
+/// Runs an election in which only the winner decides, then tells every other node.
+///
+/// The news floods the network, unless the election has a cheaper way:
+/// `bool announces_on(node, port, steps)`.
+template <class Election, class Id = Identity>
+struct Announced {
+  static constexpr Assumptions assumes = Election::assumes;
+  using Announcement = Elected<std::conditional_t<assumes.identities, Id, Nothing>>;
+  using Message = JoinedMessages<typename Election::Message, Messages<Announcement>>;
+  using PortState = PortStateOf<Election>;
+  using Settings = SettingsOf<Election>;
+
+  Election election;
+  bool informed = false;
+  ELECT_FIELDS(election, informed)
+
+  Rule on_start(auto& node) {
+    auto candidate = announcing(node);
+    return election.on_start(candidate);
+  }
+
+  Rule on_timer(auto& node) {
+    auto candidate = announcing(node);
+    return ring_timer(election, candidate);
+  }
+
+  Rule on_message(auto& node, Port in, const KindOf<typename Election::Message> auto& message) {
+    auto candidate = announcing(node);
+    return election.on_message(candidate, in, message);
+  }
+
+  Rule on_message(auto& node, Port in, const Announcement& announcement) {
+    if (informed) return {"knows already"};
+    node.follow(announcement.leader);
+    pass_on(node, in, announcement);
+    return {"learns the result"};
+  }
+
+ private:
+  auto announcing(auto& node) {
+    return when_leading(node, [this, node](const Victory& victory) mutable {
+      node.lead(victory);
+      Announcement announcement{.steps = victory.steps};
+      if constexpr (assumes.identities) announcement.leader = node.identity();
+      pass_on(node, no_port, announcement);
+    });
+  }
+
+  void pass_on(auto& node, Port in, const Announcement& announcement) {
+    informed = true;
+    for (Port port = 0; port < node.degree(); ++port) {
+      if constexpr (requires { election.announces_on(node, port, announcement.steps); }) {
+        if (!election.announces_on(node, port, announcement.steps)) continue;
+      }
+      if (port != in) node.announce(port, announcement);
+    }
+  }
+};
+
+}  // namespace elect

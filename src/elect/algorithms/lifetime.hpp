@@ -1,0 +1,44 @@
+// How long a leaf lives. The protocols and the vector kernel both draw from here.
+#pragma once
+
+#include <cmath>
+#include <compare>
+#include <cstdint>
+
+#include "elect/algorithms/settings.hpp"
+#include "elect/protocol/protocol.hpp"
+
+namespace elect {
+
+/// A time of death. The random word settles what rounding would leave tied.
+struct DeathTime {
+  double time = 0;
+  std::uint32_t word = 0;
+  ELECT_FIELDS(time, word)
+
+  auto operator<=>(const DeathTime&) const = default;
+};
+
+// Equal rates would favour central nodes. With the absorbed weight as the rate, a subtree's
+// lifetime depends only on its size, so every node wins with probability 1/n (Propositions 3 and 6).
+inline double mean_lifetime(double weight, double rate_exponent) {
+  return rate_exponent == 1 ? 1 / weight : std::pow(weight, -rate_exponent);
+}
+
+/// The lifetime of a node that has absorbed the weight `below` and has only `port` left.
+double draw_lifetime(auto& node, Purpose purpose, Port port, double below) {
+  const double mean = mean_lifetime(below + node.weight(), node.settings().rate_exponent);
+  return unit_exponential(node.random({purpose, port})) * mean;
+}
+
+/// When a node that becomes a leaf at `since` dies.
+DeathTime draw_death(auto& node, Purpose purpose, Port port, double below, const DeathTime& since) {
+  const DeathTime own{since.time + draw_lifetime(node, purpose, port, below),
+                      node.random({Purpose::tie_break, port}) | 1};
+  return own < since ? since : own;
+}
+
+inline constexpr const char* equal_draws =
+    "two neighbours drew the same time and word; do they share one unseeded random generator?";
+
+}  // namespace elect

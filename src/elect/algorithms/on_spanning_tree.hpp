@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "elect/algorithms/port_set.hpp"
+
+namespace elect {
+
+/// Builds a spanning tree, then runs an election for trees on it.
+template <class Tree, class Election>
+struct OnSpanningTree {
+  static constexpr Assumptions assumes = Tree::assumes;
+  using Message = JoinedMessages<typename Tree::Message, typename Election::Message>;
+  using PortState = PortStateOf<Tree>;
+  using Settings = SettingsOf<Election>;
+
+  /// An election message from a neighbour that knew its tree ports before this node did.
+  struct Early {
+    Port in = no_port;
+    std::variant_alternative_t<0, typename Election::Message> message;
+    ELECT_FIELDS(in, message)
+  };
+
+  Tree tree;
+  Election election;
+  bool electing = false;
+  std::uint8_t early_count = 0;
+  std::array<Early, Tree::max_early_messages> early{};
+  ELECT_FIELDS(tree, election, electing, early_count, early)
+
+  Rule on_start(auto& node) { return begin_when_ready(node, tree.on_start(node)); }
+
+  Rule on_timer(auto& node) { return ring_timer(election, node); }
+
+  Rule on_message(auto& node, Port in, const KindOf<typename Tree::Message> auto& message) {
+    return begin_when_ready(node, tree.on_message(node, in, message));
+  }
+
+  Rule on_message(auto& node, Port in, const decltype(Early::message)& message) {
+    if (electing) return election.on_message(node, in, message);
+    early[early_count++] = {in, message};
+    return {"does not know its tree ports yet, holds it"};
+  }
+
+  bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) const {
+    return tree.contains(node, port);
+  }
+
+ private:
+  Rule begin_when_ready(auto& node, Rule rule) {
+    if (electing || !tree.ready(node)) return rule;
+    electing = true;
+    election.begin(node, PortSet::where(node.degree(), [&](Port port) { return tree.contains(node, port); }));
+    for (unsigned i = 0; i < early_count; ++i) election.on_message(node, early[i].in, early[i].message);
+    early = {};
+    early_count = 0;
+    return {"knows its tree ports, joins the election"};
+  }
+};
+
+}  // namespace elect

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "elect/algorithms/settings.hpp"
+#include "elect/experiment/election.hpp"
+
+namespace elect {
+
+/// What an algorithm is asked to run on. The network is connected.
+struct Request {
+  const Network& network;
+  const Shape& shape;
+  const Scenario& scenario;
+  Settings settings;
+};
+
+/// An entry of the catalogue.
+struct Algorithm {
+  std::string name;
+  std::string summary;
+  std::string needs;  ///< Its assumptions, for people.
+  std::string bound;  ///< Its message bound as a formula.
+  std::string default_delay = "exp:1";
+
+  /// May throw an InputError for a need that `Plan::assumes` cannot express.
+  std::function<Plan(const Request&)> plan;
+};
+
+}  // namespace elect

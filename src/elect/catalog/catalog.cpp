@@ -1,0 +1,93 @@
+#include "elect/catalog/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/traversals.hpp"
+#include "elect/support/error.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+/// 48 bits, so that it survives as a JSON number.
+std::uint64_t fresh_seed() {
+  std::random_device system;
+  return std::uniform_int_distribution<std::uint64_t>(0, (std::uint64_t{1} << 48) - 1)(system);
+}
+
+double parse_rate_exponent(std::string_view text) {
+  if (text == "weight") return 1;
+  if (text == "constant") return 0;
+  constexpr std::string_view prefix = "power:";
+  const auto exponent = text.starts_with(prefix) ? parse_number(text.substr(prefix.size())) : std::nullopt;
+  if (!exponent || std::abs(*exponent) > 10) {
+    throw InputError("--rate must be weight, constant or power:A with A from -10 to 10, not '{}'", text);
+  }
+  return *exponent;
+}
+
+Election prepare(const Algorithm& algorithm, std::shared_ptr<const Network> network, const Shape& shape,
+                 const ElectionOptions& options) {
+  require_connected(*network, shape);
+  Scenario scenario{
+      .network = network,
+      .seed = options.seed ? *options.seed : fresh_seed(),
+      .delay = DelayModel::parse(options.delay.empty() ? algorithm.default_delay : options.delay),
+      .reorder = options.reorder,
+      .identities = IdentityChoice::parse(options.ids, *network),
+      .initiators = InitiatorChoice::parse(options.initiators, *network),
+  };
+  Settings settings{.as_printed = options.as_printed, .rate_exponent = parse_rate_exponent(options.rate)};
+  choose_traversal(options.traversal, *network, shape, settings);
+
+  Plan plan = algorithm.plan({*network, shape, scenario, settings});
+  require_network(algorithm.name, plan.assumes.network, *network, shape);
+  if (!plan.leaf_removal && settings.rate_exponent != 1) {
+    throw InputError("{} has no lifetimes for --rate to change; leave it out, or use fair", algorithm.name);
+  }
+  if (plan.assumes.network == NetworkClass::oriented_ring && network->wiring() != Wiring::oriented_ring) {
+    scenario.network = std::make_shared<const Network>(orient_ring(*network));
+  }
+  return {algorithm.name, shape, std::make_shared<const Scenario>(std::move(scenario)), std::move(plan)};
+}
+
+}  // namespace
+
+const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name) {
+  if (name.empty()) return catalog.front();
+  const auto found = std::ranges::find(catalog, name, &Algorithm::name);
+  if (found != catalog.end()) return *found;
+  std::vector<std::string_view> names;
+  for (const Algorithm& algorithm : catalog) names.push_back(algorithm.name);
+  throw InputError("there is no algorithm '{}'; choose from {}", name, fmt::join(names, ", "));
+}
+
+Election prepare_election(const Catalog& catalog, std::shared_ptr<const Network> network,
+                          const ElectionOptions& options) {
+  const Shape shape = recognise(*network);
+  Election election = prepare(find_algorithm(catalog, options.algorithm), std::move(network), shape, options);
+  if (const auto broken = broken_assumption(election)) throw InputError("{}", *broken);
+  return election;
+}
+
+std::vector<Applicability> applicable_algorithms(const Catalog& catalog,
+                                                 const std::shared_ptr<const Network>& network,
+                                                 const Shape& shape) {
+  std::vector<Applicability> list;
+  for (const Algorithm& algorithm : catalog) {
+    try {
+      list.push_back(
+          {algorithm.name, prepare(algorithm, network, shape, {.seed = 0}).plan.route, algorithm.needs});
+    } catch (const InputError&) {
+      list.push_back({algorithm.name, std::nullopt, algorithm.needs});
+    }
+  }
+  return list;
+}
+
+}  // namespace elect

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "elect/catalog/algorithm.hpp"
+#include "elect/catalog/options.hpp"
+
+namespace elect {
+
+/// The algorithms that a program offers. The first is the default.
+using Catalog = std::vector<Algorithm>;
+
+Catalog built_in_algorithms();
+
+const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name);
+
+/// Checks the options against the network and the algorithm's assumptions; throws an InputError.
+Election prepare_election(const Catalog& catalog, std::shared_ptr<const Network> network,
+                          const ElectionOptions& options);
+
+/// How an algorithm would run on a network with the default options.
+struct Applicability {
+  std::string algorithm;
+  std::optional<std::string> route;  ///< Empty if it does not apply.
+  std::string needs;
+};
+
+std::vector<Applicability> applicable_algorithms(const Catalog& catalog,
+                                                 const std::shared_ptr<const Network>& network,
+                                                 const Shape& shape);
+
+}  // namespace elect

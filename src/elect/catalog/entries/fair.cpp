@@ -1,0 +1,34 @@
+#include "elect/algorithms/fair.hpp"
+
+#include "elect/algorithms/token_tree.hpp"
+#include "elect/algorithms/traversals/chosen.hpp"
+#include "elect/catalog/entries/leaf_removal.hpp"
+#include "elect/catalog/traversals.hpp"
+
+namespace elect {
+namespace {
+
+Plan plan_fair(const Request& request) {
+  const std::uint64_t nodes = request.network.node_count();
+  const auto offers = [&](std::uint64_t diameter) { return nodes + diameter - 1; };
+  if (request.shape.tree || request.shape.polyominoid) return plan_leaf_removal<Fair>(request, true, offers);
+
+  const std::uint64_t tree_notices = nodes - 1;
+  Plan plan = plan_for<OnSpanningTree<TokenTree<ChosenTraversal>, Fair>>(
+      "on a spanning tree from kkm with " + describe_traversal(request),
+      kkm_message_bound(request) + tree_notices + offers(nodes - 1), request.settings);
+  plan.leaf_removal = LeafRemoval{request.settings.rate_exponent};
+  return plan;
+}
+
+}  // namespace
+
+Algorithm fair_algorithm() {
+  return {.name = "fair",
+          .summary = "Leaf removal in logical time: every node is equally likely to lead, under any delays",
+          .needs = "a connected network; on a tree, all nodes start; identities unless a tree or polyominoid",
+          .bound = "N + D - 1 on a tree; 2E more on a polyominoid; elsewhere kkm's and N - 1 more",
+          .plan = plan_fair};
+}
+
+}  // namespace elect

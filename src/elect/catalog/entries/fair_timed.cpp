@@ -1,0 +1,30 @@
+#include "elect/algorithms/fair_timed.hpp"
+
+#include "elect/catalog/entries/leaf_removal.hpp"
+#include "elect/support/error.hpp"
+
+namespace elect {
+namespace {
+
+Plan plan_fair_timed(const Request& request) {
+  if (!request.shape.tree && !request.shape.polyominoid) {
+    throw InputError("fair-timed needs a tree or a polyominoid, and this network has {}; use -a fair",
+                     request.shape.holes ? "a hole: " + locate_hole(request.network) : "a cycle");
+  }
+  const bool instant = request.scenario.delay.mean() == 0;
+  return plan_leaf_removal<FairTimed>(request, instant,
+                                      [&](auto /*diameter*/) { return request.network.node_count(); });
+}
+
+}  // namespace
+
+Algorithm fair_timed_algorithm() {
+  return {.name = "fair-timed",
+          .summary = "Leaf removal with real timers, as published: fair only if messages take no time",
+          .needs = "a tree, in which all nodes start, or a polyominoid",
+          .bound = "N on a tree; 2E more on a polyominoid",
+          .default_delay = "0",
+          .plan = plan_fair_timed};
+}
+
+}  // namespace elect

@@ -1,0 +1,72 @@
+#include "elect/catalog/traversals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "elect/catalog/assumptions.hpp"
+#include "elect/support/error.hpp"
+
+namespace elect {
+namespace {
+
+struct Traversal {
+  TraversalKind kind;
+  std::string_view name;
+  std::string_view description;
+  NetworkClass needs;
+};
+
+// Cheapest first.
+constexpr std::array<Traversal, 6> traversals{{
+    {TraversalKind::ring, "ring", "ring", NetworkClass::ring},
+    {TraversalKind::torus, "torus", "torus", NetworkClass::torus},
+    {TraversalKind::hypercube, "hypercube", "hypercube", NetworkClass::hypercube},
+    {TraversalKind::clique, "clique", "clique", NetworkClass::clique},
+    {TraversalKind::depth_first, "dfs", "depth-first", NetworkClass::connected},
+    {TraversalKind::tarry, "tarry", "Tarry's", NetworkClass::connected},
+}};
+
+}  // namespace
+
+void choose_traversal(std::string_view name, const Network& network, const Shape& shape, Settings& settings) {
+  const auto fits = [&](const Traversal& traversal) { return belongs_to(traversal.needs, network, shape); };
+  const auto* chosen = name == "auto" ? std::ranges::find_if(traversals, fits)
+                                      : std::ranges::find(traversals, name, &Traversal::name);
+  if (chosen == traversals.end()) {
+    throw InputError("--traversal must be auto, ring, clique, torus, hypercube, dfs or tarry, not '{}'",
+                     name);
+  }
+  if (!fits(*chosen)) {
+    throw InputError("--traversal {} needs {}, and this network is another kind ({}); use --traversal auto",
+                     name, describe(chosen->needs), describe(network, shape));
+  }
+  settings.traversal = chosen->kind;
+  if (chosen->kind == TraversalKind::torus)
+    settings.torus_side = std::lround(std::sqrt(network.node_count()));
+}
+
+std::string describe_traversal(const Request& request) {
+  const auto* traversal = std::ranges::find(traversals, request.settings.traversal, &Traversal::kind);
+  return fmt::format("{} traversal", traversal->description);
+}
+
+std::uint64_t traversal_hops(const Request& request) {
+  switch (request.settings.traversal) {
+    case TraversalKind::clique:
+      return 2 * std::uint64_t{request.network.node_count()};
+    case TraversalKind::depth_first:
+    case TraversalKind::tarry:
+      return 2 * std::uint64_t{request.network.edge_count()};
+    default:
+      return request.network.node_count();
+  }
+}
+
+std::uint64_t kkm_message_bound(const Request& request) {
+  return std::bit_width(request.scenario.initiators.count) *
+         (traversal_hops(request) + request.network.node_count());
+}
+
+}  // namespace elect

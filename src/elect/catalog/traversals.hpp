@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "elect/catalog/algorithm.hpp"
+
+namespace elect {
+
+/// Sets the traversal of that name, or for "auto" the cheapest that the network allows.
+void choose_traversal(std::string_view name, const Network& network, const Shape& shape, Settings& settings);
+
+/// "depth-first traversal".
+std::string describe_traversal(const Request& request);
+
+/// The most hops that a whole traversal takes.
+std::uint64_t traversal_hops(const Request& request);
+
+/// Theorem 7.24: (1 + floor(log2 k)) (F + N) for k initiators.
+std::uint64_t kkm_message_bound(const Request& request);
+
+}  // namespace elect

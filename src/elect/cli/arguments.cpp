@@ -1,0 +1,122 @@
+#include "elect/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include "elect/cli/terminal.hpp"
+#include "elect/support/error.hpp"
+
+namespace elect::cli {
+namespace {
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:/=+";
+  if (text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
+  std::string word = "'";
+  for (const char character : text) word += character == '\'' ? "'\\''" : std::string(1, character);
+  return word + "'";
+}
+
+EngineChoice parse_engine(std::string_view name) {
+  if (name == "auto") return EngineChoice::automatic;
+  if (name == "kernel") return EngineChoice::kernel;
+  if (name == "events") return EngineChoice::events;
+  throw InputError("--engine must be auto, kernel or events, not '{}'", name);
+}
+
+}  // namespace
+
+Options join(std::initializer_list<Options> groups) {
+  Options all;
+  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Options Arguments::network_options() {
+  return {
+      text_option("network", "NET",
+                  "A file, - for standard input, or a generator: path:N star:N tree:N\n"
+                  "ring:N clique:N grid:WxH torus:NxN hypercube:D polyominoid:N random:N,M",
+                  source),
+      text_option("--format", "NAME", "The file's format, if its extension does not tell", load.format),
+      flag_option("--largest-component", "Keep only the largest connected part", load.largest_component),
+      count_option("--network-seed", "N", "The seed of a random generator (1)",
+                   [this](auto seed) { load.network_seed = seed; }),
+  };
+}
+
+Options Arguments::election_options() {
+  return {
+      text_option("-a,--algorithm", "NAME", "Which election to run (fair)", election.algorithm),
+      text_option("--traversal", "NAME", "auto, ring, clique, torus, hypercube, dfs or tarry (auto)",
+                  election.traversal),
+      count_option("--seed", "N", "Repeats a result (fresh, and printed)",
+                   [this](auto seed) { election.seed = seed; }),
+      text_option("--ids", "ORDER", "random, ascending, descending or a list by position (random)",
+                  election.ids),
+      text_option("--initiators", "WHO", "all, random:K or a list of names (all)", election.initiators),
+      text_option("--delay", "LAW", "exp:MEAN, const:T or uniform:A,B (exp:1; for fair-timed, 0)",
+                  election.delay),
+      flag_option("--reorder", "Let messages overtake each other on a link", election.reorder),
+      flag_option("--as-printed", "Turn off our repairs to kkm and fair-timed", election.as_printed),
+      text_option("--rate", "RULE", "A leaf's death rate: weight, constant or power:A (weight)",
+                  election.rate),
+  };
+}
+
+Options Arguments::batch_options() {
+  return {
+      count_option(
+          "-n,--trials", "N", fmt::format("How many elections to run ({})", batch.trials),
+          [this](auto trials) { batch.trials = trials; }, 1),
+      count_option(
+          "--threads", "N", "The result is the same for any number (all cores)",
+          [this](auto threads) { batch.threads = threads; }, 1, 4096),
+      {"--engine", "NAME", "auto, kernel, or events to force the simulator (auto)",
+       [this](const std::string& name) { batch.engine = parse_engine(name); }},
+  };
+}
+
+Option Arguments::json_option() { return flag_option("--json", "Print JSON instead of text", json); }
+
+Exit Arguments::for_each_network(
+    const std::function<Exit(const std::shared_ptr<const Network>&)>& act) const {
+  LoadedNetwork loaded = load_network(source, load);
+  for (const std::string& note : loaded.notes) tell("note", note);
+  return act(std::make_shared<const Network>(std::move(loaded.network)));
+}
+
+Exit Arguments::for_each_election(const Program& program,
+                                  const std::function<Exit(const Election&)>& act) const {
+  return for_each_network(
+      [&](const auto& network) { return act(prepare_election(program.catalog, network, election)); });
+}
+
+Exit Arguments::report_failure(const Program& program, const Election& failed, std::uint64_t trial,
+                               std::string_view reason) const {
+  std::string command =
+      fmt::format("{} run {} -a {} --seed {} --trial {}", shell_word(program.name), shell_word(source),
+                  shell_word(failed.algorithm), failed.scenario->seed, trial);
+  const auto add_changed = [&](std::string_view name, const auto& value, const auto& usual) {
+    if (value == usual) return;
+    command += fmt::format(" {}", name);
+    if constexpr (!std::is_same_v<decltype(value), const bool&>)
+      command += ' ' + shell_word(fmt::to_string(value));
+  };
+  const Arguments usual;
+  add_changed("--format", load.format, usual.load.format);
+  add_changed("--largest-component", load.largest_component, false);
+  add_changed("--network-seed", load.network_seed, usual.load.network_seed);
+  add_changed("--traversal", election.traversal, usual.election.traversal);
+  add_changed("--ids", election.ids, usual.election.ids);
+  add_changed("--initiators", election.initiators, usual.election.initiators);
+  add_changed("--delay", election.delay, usual.election.delay);
+  add_changed("--rate", election.rate, usual.election.rate);
+  add_changed("--reorder", election.reorder, false);
+  add_changed("--as-printed", election.as_printed, false);
+
+  tell("the election failed", reason);
+  tell("repeat it with", command);
+  return Exit::election_failed;
+}
+
+}  // namespace elect::cli

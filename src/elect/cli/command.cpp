@@ -1,0 +1,93 @@
+#include "elect/cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <new>
+#include <system_error>
+
+#include "elect/cli/terminal.hpp"
+#include "elect/support/error.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect::cli {
+namespace {
+
+void add_option(CLI::App& parser, const Option& option) {
+  if (option.value_name.empty()) {
+    parser.add_flag_callback(option.names, [&option] { option.set(""); }, option.help);
+    return;
+  }
+  parser.add_option_function<std::string>(option.names, option.set, option.help)
+      ->type_name(option.value_name)
+      ->required(!option.names.starts_with('-'));
+}
+
+Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
+  const std::vector commands{run_command(), trials_command(), info_command()};
+  CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
+  parser.set_version_flag("--version", "elect " ELECT_VERSION);
+  parser.require_subcommand(0, 1);
+  parser.get_formatter()->column_width(34);
+  for (const Command& command : commands) {
+    CLI::App* subcommand = parser.add_subcommand(command.name, command.summary);
+    for (const Option& option : command.options) add_option(*subcommand, option);
+  }
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    parser.exit(request);
+    return Exit::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{}; --help lists the commands and options", error.what());
+  }
+  for (const Command& command : commands) {
+    if (parser.got_subcommand(command.name)) return command.run(program);
+  }
+  fmt::print(stderr, "{}", parser.help());
+  return Exit::bad_input;
+}
+
+}  // namespace
+
+Option text_option(std::string names, std::string value_name, std::string help, std::string& target) {
+  const std::string name = names.substr(names.find(',') + 1);
+  return {std::move(names), std::move(value_name), std::move(help), [name, &target](const std::string& text) {
+            if (text.empty()) throw InputError("{} is empty; give it a value", name);
+            target = text;
+          }};
+}
+
+Option flag_option(std::string names, std::string help, bool& target) {
+  return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
+}
+
+Option count_option(std::string names, std::string value_name, std::string help,
+                    std::function<void(std::uint64_t)> set, std::uint64_t least, std::uint64_t most) {
+  const std::string name = names.substr(names.find(',') + 1);
+  return {std::move(names), std::move(value_name), std::move(help),
+          [=, set = std::move(set)](const std::string& text) {
+            const std::uint64_t count = parse_count(text, name);
+            if (count < least) throw InputError("{} must be at least {}, not {}", name, least, text);
+            if (count > most)
+              throw InputError("{} must be at most {}, not {}", name, with_commas(most), text);
+            set(count);
+          }};
+}
+
+int run_program(int argc, const char* const* argv, Catalog catalog) {
+  try {
+    return static_cast<int>(parse_and_run(argc, argv, {argv[0], std::move(catalog)}));
+  } catch (const InputError& error) {
+    tell("error", error.what());
+    return static_cast<int>(Exit::bad_input);
+  } catch (const std::system_error& error) {
+    tell("error", error.what());
+    return static_cast<int>(Exit::bad_input);
+  } catch (const std::bad_alloc&) {
+    tell("error", "out of memory; use a smaller network, or fewer --threads");
+    return static_cast<int>(Exit::ended_early);
+  }
+}
+
+}  // namespace elect::cli

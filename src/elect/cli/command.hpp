@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "elect/catalog/catalog.hpp"
+
+namespace elect::cli {
+
+enum class Exit : std::uint8_t { done = 0, election_failed = 1, bad_input = 2, ended_early = 3 };
+
+/// An option or, without dashes in its name, a required argument. Commands describe theirs with
+/// this, so that the slow-to-compile parser library is included once.
+struct Option {
+  std::string names;
+  std::string value_name;  ///< Empty for a flag.
+  std::string help;
+  std::function<void(const std::string&)> set;
+};
+
+using Options = std::vector<Option>;
+
+Option text_option(std::string names, std::string value_name, std::string help, std::string& target);
+Option flag_option(std::string names, std::string help, bool& target);
+Option count_option(std::string names, std::string value_name, std::string help,
+                    std::function<void(std::uint64_t)> set, std::uint64_t least = 0,
+                    std::uint64_t most = UINT64_MAX);
+
+/// The running program: `elect`, or a user's own with their protocol in the catalogue.
+struct Program {
+  std::string name;
+  Catalog catalog;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  Options options;
+  std::function<Exit(const Program&)> run;
+};
+
+Command info_command();
+Command run_command();
+Command trials_command();
+
+/// Parses the command line, runs the command and returns the exit status.
+int run_program(int argc, const char* const* argv, Catalog catalog);
+
+}  // namespace elect::cli

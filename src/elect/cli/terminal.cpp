@@ -1,0 +1,73 @@
+#include "elect/cli/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "elect/report/table.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect::cli {
+namespace {
+
+std::atomic<std::int64_t> interrupted_at_ms = 0;
+
+void on_interrupt(int signal) {
+  using std::chrono::milliseconds;
+  const auto now = duration_cast<milliseconds>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  std::int64_t first = 0;
+  // Wrappers such as timeout pass one Ctrl-C on twice; only a later one means "stop now".
+  if (interrupted_at_ms.compare_exchange_strong(first, now) || now - first < 500) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void emit(std::string_view text) {
+  fmt::print("{}", text);
+  if (std::fflush(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write the result");
+}
+
+void tell(std::string_view kind, std::string_view message) {
+  fmt::print(stderr, "{}: {}\n", kind, printable(message));
+}
+
+Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) { std::signal(SIGINT, on_interrupt); }
+
+Progress::~Progress() {
+  clear();
+  std::signal(SIGINT, SIG_DFL);
+}
+
+bool Progress::show(const std::function<std::string()>& status) {
+  if (on_terminal_ && Clock::now() - last_drawn_ > std::chrono::milliseconds(200)) {
+    last_drawn_ = Clock::now();
+    visible_ = true;
+    fmt::print(stderr, "\r{}\x1b[K", status());
+  }
+  return interrupted_at_ms == 0;
+}
+
+bool Progress::show_bar(std::uint64_t done, std::uint64_t total, std::string_view noun) {
+  return show([&] {
+    const double share = static_cast<double>(done) / static_cast<double>(total);
+    const double seconds = std::chrono::duration<double>(Clock::now() - started_).count();
+    return fmt::format("[{:<24}] {:3.0f}%  {}, {:.0f} s left",
+                       std::string(static_cast<std::size_t>(24 * share), '#'), 100 * share,
+                       counted(done, noun), seconds * (1 - share) / share);
+  });
+}
+
+void Progress::clear() {
+  if (std::exchange(visible_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace elect::cli

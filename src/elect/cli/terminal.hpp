@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace elect::cli {
+
+/// Writes a result to standard output at once, and throws if it cannot be written.
+void emit(std::string_view text);
+
+/// Writes "kind: message" to standard error.
+void tell(std::string_view kind, std::string_view message);
+
+/// Accompanies long work. While it lives, the first Ctrl-C only asks the work to stop, and a
+/// terminal shows a status line.
+class Progress {
+ public:
+  Progress();
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// Both return whether the work should go on.
+  bool show(const std::function<std::string()>& status);
+  bool show_bar(std::uint64_t done, std::uint64_t total, std::string_view noun);
+
+  /// Makes room for other output.
+  void clear();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point last_drawn_ = started_;
+  bool on_terminal_;
+  bool visible_ = false;
+};
+
+}  // namespace elect::cli

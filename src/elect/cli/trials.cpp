@@ -1,0 +1,34 @@
+#include "elect/cli/arguments.hpp"
+#include "elect/cli/terminal.hpp"
+#include "elect/report/json.hpp"
+#include "elect/report/text.hpp"
+
+namespace elect::cli {
+namespace {
+
+struct Trials : Arguments {
+  Options options() {
+    return join({network_options(), election_options(), batch_options(), {json_option()}});
+  }
+
+  Exit act(const Program& program, const Election& chosen) const {
+    Progress progress;
+    TrialsOptions watched = batch;
+    watched.keep_going = [&](std::uint64_t done) { return progress.show_bar(done, batch.trials, "trial"); };
+    const TrialsResult result = run_trials(chosen, watched);
+    progress.clear();
+
+    emit(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
+    if (result.first_failure)
+      return report_failure(program, chosen, result.sums.first_failure, *result.first_failure);
+    return result.complete ? Exit::done : Exit::ended_early;
+  }
+};
+
+}  // namespace
+
+Command trials_command() {
+  return election_command<Trials>("trials", "Run many elections and test them against the theory");
+}
+
+}  // namespace elect::cli

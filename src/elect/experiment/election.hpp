@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "elect/experiment/duration_law.hpp"
+#include "elect/experiment/removal_tree.hpp"
+#include "elect/network/shape.hpp"
+#include "elect/simulate/outcome.hpp"
+#include "elect/simulate/scenario.hpp"
+
+namespace elect {
+
+/// The leaf-removal process behind a fair election.
+struct LeafRemoval {
+  double rate_exponent = 1;
+  std::optional<RemovalTree> tree;  ///< Unless it depends on the schedule.
+  bool ignores_schedule = false;    ///< The result follows from the draws alone.
+};
+
+/// How an algorithm goes about one network.
+struct Plan {
+  Assumptions assumes;
+  std::string route;  ///< For people: "on the right-most spanning tree".
+  std::uint64_t message_bound = 0;
+  std::span<const char* const> count_names;  ///< The name of a phase, then of each count kept for it.
+  std::optional<LeafRemoval> leaf_removal;
+  std::function<std::unique_ptr<Engine>(std::shared_ptr<const Scenario>)> make_engine;
+};
+
+/// An algorithm, a network and a scenario that fit together.
+struct Election {
+  std::string algorithm;
+  Shape shape;
+  std::shared_ptr<const Scenario> scenario;
+  Plan plan;
+
+  const Network& network() const { return *scenario->network; }
+
+  /// What a fair election on this network would show.
+  double fair_share(NodeIndex /*node*/) const { return 1.0 / network().node_count(); }
+  DurationLaw duration_law() const { return DurationLaw(network().node_count()); }
+};
+
+struct RunResult {
+  Outcome outcome;
+  std::optional<std::string> failure;
+};
+
+/// Simulates and verifies one trial.
+inline RunResult run_election(const Election& election, std::uint64_t trial) {
+  const Outcome outcome = election.plan.make_engine(election.scenario)->run(trial);
+  return {outcome, find_failure(outcome, election.network(), election.plan.message_bound)};
+}
+
+}  // namespace elect

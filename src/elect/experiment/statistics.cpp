@@ -1,0 +1,78 @@
+#include "elect/experiment/statistics.hpp"
+
+#include <boost/math/distributions/chi_squared.hpp>
+#include <boost/math/distributions/kolmogorov_smirnov.hpp>
+#include <numeric>
+
+namespace elect {
+namespace {
+
+double total(std::span<const std::uint64_t> counts) {
+  return static_cast<double>(std::reduce(counts.begin(), counts.end()));
+}
+
+}  // namespace
+
+Moments Moments::of(std::span<const double> values) {
+  if (values.empty()) return {};
+  double sum = 0, min = HUGE_VAL, max = -HUGE_VAL, squares = 0;
+  for (const double value : values) {
+    sum += value - values[0];  // Exact if all are equal.
+    min = std::min(min, value);
+    max = std::max(max, value);
+  }
+  const double mean = values[0] + sum / static_cast<double>(values.size());
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {values.size(), mean, squares, min, max};
+}
+
+void Moments::merge(const Moments& other) {
+  if (other.count == 0) return;
+  const double gap = other.mean - mean;
+  const double share = static_cast<double>(other.count) / static_cast<double>(count + other.count);
+  squared_deviations += other.squared_deviations + gap * gap * share * static_cast<double>(count);
+  mean += gap * share;
+  count += other.count;
+  min = std::min(min, other.min);
+  max = std::max(max, other.max);
+}
+
+std::optional<double> Moments::variance() const {
+  if (count < 2) return std::nullopt;
+  return squared_deviations / static_cast<double>(count - 1);
+}
+
+std::optional<ChiSquareTest> test_uniform(std::span<const std::uint64_t> counts) {
+  const double hits = total(counts);
+  if (hits == 0) return std::nullopt;
+  const double per_cell = hits / static_cast<double>(counts.size());
+  const auto group_size = static_cast<std::size_t>(std::ceil(5 / per_cell));
+  const std::size_t groups = counts.size() / group_size;
+  if (groups < 2) return std::nullopt;
+
+  double statistic = 0;
+  for (std::size_t group = 0; group < groups; ++group) {
+    const auto cells =
+        counts.subspan(group * group_size, group + 1 < groups ? group_size : std::dynamic_extent);
+    const double expected = per_cell * static_cast<double>(cells.size());
+    statistic += std::pow(total(cells) - expected, 2) / expected;
+  }
+  const boost::math::chi_squared law(static_cast<double>(groups - 1));
+  return ChiSquareTest{statistic, groups, cdf(complement(law, statistic))};
+}
+
+std::optional<KolmogorovSmirnovTest> test_law(std::span<const std::uint64_t> counts) {
+  const double hits = total(counts);
+  if (hits == 0) return std::nullopt;
+  double distance = 0, so_far = 0;
+  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+    so_far += static_cast<double>(counts[bin]);
+    distance = std::max(distance, std::abs(so_far / hits - static_cast<double>(bin + 1) / counts.size()));
+  }
+  // Boost has the limit law. Stephens's correction makes it fit small samples too.
+  const double root = std::sqrt(hits) + 0.12 + 0.11 / std::sqrt(hits);
+  const boost::math::kolmogorov_smirnov_distribution<double> law(root * root);
+  return KolmogorovSmirnovTest{distance, cdf(complement(law, distance))};
+}
+
+}  // namespace elect

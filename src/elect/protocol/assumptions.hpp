@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+namespace elect {
+
+enum class NetworkClass : std::uint8_t {
+  connected,
+  tree,
+  polyominoid,    ///< Nodes may ask for their ports' directions.
+  ring,           ///< Ports 0 and 1 lead to the two neighbours, in any order.
+  oriented_ring,  ///< `forward_port` points the same way round at every node.
+  clique,
+  torus,
+  hypercube,
+};
+
+/// When a runtime calls `on_start`. It never does so twice, or after the node's first message.
+enum class Start : std::uint8_t {
+  initiators,  ///< On the initiators. The other nodes only react.
+  woken,       ///< On the initiators, and on any other node just before its first message.
+  everyone,    ///< As `woken`, but every node has to be an initiator.
+};
+
+/// What a protocol needs in order to be right. A run that breaks this is refused.
+struct Assumptions {
+  NetworkClass network = NetworkClass::connected;
+  bool identities = false;  ///< Nodes have distinct, ordered identities.
+  bool fifo = false;        ///< No message overtakes another on a link.
+  Start start = Start::initiators;
+};
+
+}  // namespace elect

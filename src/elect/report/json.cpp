@@ -1,0 +1,102 @@
+#include "elect/report/json.hpp"
+
+#include <functional>
+#include <nlohmann/json.hpp>
+
+namespace elect {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string line(const Json& json) { return json.dump() + '\n'; }
+
+Json when(bool applies, Json value) { return applies ? std::move(value) : Json(); }
+
+template <class Value, class Part = std::identity>
+Json or_null(const std::optional<Value>& value, Part part = {}) {
+  return value ? Json(std::invoke(part, *value)) : Json();
+}
+
+/// Names are distinct, so they are appended without the linear search that an insertion makes.
+Json by_name(const Network& network, auto value_of) {
+  Json::object_t object;
+  object.reserve(network.node_count());
+  for (NodeIndex node = 0; node < network.node_count(); ++node) {
+    object.Container::emplace_back(network.name(node), value_of(node));
+  }
+  return Json(std::move(object));
+}
+
+Json heading(const Election& election) {
+  return {{"algorithm", election.algorithm},          {"route", election.plan.route},
+          {"nodes", election.network().node_count()}, {"edges", election.network().edge_count()},
+          {"seed", election.scenario->seed},          {"message_bound", election.plan.message_bound}};
+}
+
+}  // namespace
+
+std::string info_json(const Network& network, const Shape& shape, std::span<const Applicability> algorithms) {
+  Json applicable = Json::array();
+  for (const Applicability& entry : algorithms) {
+    if (entry.route) applicable.push_back(entry.algorithm);
+  }
+  return line({{"nodes", network.node_count()},
+               {"edges", network.edge_count()},
+               {"components", shape.components},
+               {"tree", shape.tree},
+               {"ring", shape.ring},
+               {"clique", shape.clique},
+               {"polyominoid", when(network.on_grid(), shape.polyominoid)},
+               {"holes", or_null(shape.holes)},
+               {"algorithms", applicable}});
+}
+
+std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result) {
+  const Outcome& outcome = result.outcome;
+  const bool ok = !result.failure;
+  Json json = heading(election);
+  json.update({{"trial", trial},
+               {"ok", ok},
+               {"failure", or_null(result.failure)},
+               {"leader", ok ? Json(election.network().name(outcome.leader)) : Json()},
+               {"messages", outcome.messages},
+               {"announcement_messages", outcome.announcements},
+               {"duration", when(ok, outcome.duration)},
+               {"finish_time", when(ok, outcome.finish_time)}});
+  const auto names = election.plan.count_names;
+  for (unsigned phase = 0; phase < outcome.phases(); ++phase) {
+    for (std::size_t column = 1; column < names.size(); ++column) {
+      json[std::string("by_") + names[0]][names[column]].push_back(outcome.counts[phase][column - 1]);
+    }
+  }
+  return line(json);
+}
+
+std::string trials_json(const Election& election, const TrialsResult& result) {
+  const Sums& sums = result.sums;
+  const bool any = sums.duration.count != 0;
+  Json json = heading(election);
+  json.update(
+      {{"engine", result.used_kernel ? "kernel" : "events"},
+       {"complete", result.complete},
+       {"trials", sums.trials},
+       {"failures", sums.failures()},
+       {"first_failed_trial", when(sums.failures() != 0, sums.first_failure)},
+       {"fairness_p", or_null(result.fairness, &ChiSquareTest::p)},
+       {"last_edge_p", or_null(result.last_edge_fairness, &ChiSquareTest::p)},
+       {"duration",
+        {{"mean", when(any, sums.duration.mean)},
+         {"variance", or_null(sums.duration.variance())},
+         {"expected_mean", or_null(result.law, &DurationLaw::mean)},
+         {"expected_variance", or_null(result.law, &DurationLaw::variance)},
+         {"ks_p", or_null(result.law_test, &KolmogorovSmirnovTest::p)}}},
+       {"messages", sums.messages.count == 0 ? Json()
+                                             : Json{{"min", static_cast<std::uint64_t>(sums.messages.min)},
+                                                    {"mean", sums.messages.mean},
+                                                    {"max", static_cast<std::uint64_t>(sums.messages.max)},
+                                                    {"total", sums.total_messages}}}});
+  json["wins"] = by_name(election.network(), [&](NodeIndex node) { return result.wins[node]; });
+  return line(json);
+}
+
+}  // namespace elect

@@ -1,0 +1,17 @@
+// Results for programs: one line of JSON each. A statistic that does not apply is null.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "elect/catalog/catalog.hpp"
+#include "elect/experiment/trials.hpp"
+
+namespace elect {
+
+std::string info_json(const Network& network, const Shape& shape, std::span<const Applicability> algorithms);
+std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result);
+std::string trials_json(const Election& election, const TrialsResult& result);
+
+}  // namespace elect

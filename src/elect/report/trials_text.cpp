@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "elect/report/text.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+constexpr double significance = 0.001;
+
+std::string percent(double share) { return fmt::format("{:#.4g}%", 100 * share); }
+
+std::string p_value(double p) { return p < 1e-300 ? "p < 1e-300" : fmt::format("p = {:.2g}", p); }
+
+std::string bar(double share_of_longest) {
+  std::string text;
+  for (long i = std::lround(32 * share_of_longest); i > 0; --i) text += "█";
+  return text;
+}
+
+std::string summary(const Election& election, const TrialsResult& result) {
+  const Sums& sums = result.sums;
+  Table table("lrr");
+  table.add({"", "observed", "predicted"});
+  const auto predicted = [&](auto statistic) { return result.law ? rounded(statistic(*result.law)) : ""; };
+  table.add({"mean duration", rounded(sums.duration.mean), predicted(std::mem_fn(&DurationLaw::mean))});
+  if (const auto variance = sums.duration.variance()) {
+    table.add({"its variance", rounded(*variance), predicted(std::mem_fn(&DurationLaw::variance))});
+  }
+  if (!result.used_kernel) {
+    table.add({"fewest messages", with_commas(std::llround(sums.messages.min))});
+    table.add({"mean messages", rounded(sums.messages.mean)});
+    table.add({"most messages", with_commas(std::llround(sums.messages.max)),
+               "≤ " + with_commas(election.plan.message_bound)});
+  }
+  return table.text();
+}
+
+/// Every node of a small network; of a large one, those that won most and least.
+std::string winners(const Election& election, const TrialsResult& result) {
+  const auto& wins = result.wins;
+  const auto [least, most] = std::ranges::minmax_element(wins);
+  Table table("lrrrl");
+  table.add({"leader", "wins", "observed", "fair share"});
+  const auto add = [&](NodeIndex node, std::string_view remark) {
+    const auto count = static_cast<double>(wins[node]);
+    table.add({election.network().describe(node) + std::string(remark), with_commas(wins[node]),
+               percent(count / result.sums.duration.count), percent(election.fair_share(node)),
+               bar(count / *most)});
+  };
+  if (wins.size() <= 16) {
+    for (NodeIndex node = 0; node < wins.size(); ++node) add(node, "");
+  } else {
+    add(most - wins.begin(), ", most often");
+    add(least - wins.begin(), ", least often");
+  }
+  return table.text();
+}
+
+std::string histogram(const TrialsResult& result) {
+  const auto rows = equal_rows(result.duration_bins, 12);
+  const auto tallest = static_cast<double>(std::ranges::max(rows, {}, &HistogramRow::count).count);
+  Table table("rrrl");
+  table.add({"duration", "observed", result.law ? "predicted" : ""});
+  const auto share = [](double value) { return fmt::format("{:.2f}%", 100 * value); };
+  for (const auto& [from, to, count] : rows) {
+    table.add({rounded(from) + " to " + rounded(to),
+               share(static_cast<double>(count) / result.sums.duration.count),
+               result.law ? share(result.law->cdf(to) - result.law->cdf(from)) : "", bar(count / tallest)});
+  }
+  return table.text();
+}
+
+std::string tests(const TrialsResult& result) {
+  Table table("llll");
+  const auto add = [&](std::string claim, double p, std::string method) {
+    table.add(
+        {std::move(claim), p < significance ? "REJECTED" : "consistent", p_value(p), std::move(method)});
+  };
+  const auto add_chi_square = [&](std::string claim, const std::optional<ChiSquareTest>& test) {
+    if (test)
+      add(std::move(claim), test->p, fmt::format("chi-square over {}", counted(test->groups, "group")));
+  };
+  add_chi_square("winners are fair", result.fairness);
+  if (!result.fairness && result.wins.size() > 1)
+    table.add({"winners are fair", "untested", "", "too few trials"});
+  add_chi_square("last edges are fair", result.last_edge_fairness);
+  if (result.law_test) add("durations follow the law", result.law_test->p, "Kolmogorov-Smirnov");
+  return table.text();
+}
+
+}  // namespace
+
+std::string trials_text(std::string_view source, const Election& election, const TrialsResult& result) {
+  const Sums& sums = result.sums;
+  Table heading = election_heading(source, election);
+  heading.add(
+      {"trials",
+       fmt::format("{}{}, in the {}", with_commas(sums.trials), result.complete ? "" : " until interrupted",
+                   result.used_kernel ? fmt::format("vector kernel ({})", vector_instructions())
+                                      : "event simulator")});
+  if (sums.failures() != 0) {
+    heading.add({"FAILED", fmt::format("{} ({}), left out below", counted(sums.failures(), "trial"),
+                                       percent(static_cast<double>(sums.failures()) / sums.trials))});
+  }
+  if (sums.duration.count == 0) return heading.text();
+
+  std::string text = heading.text();
+  const bool varies = sums.duration.min < sums.duration.max;
+  for (const std::string& section : {winners(election, result), summary(election, result),
+                                     varies ? histogram(result) : "", tests(result)}) {
+    if (!section.empty()) text += '\n' + section;
+  }
+  return text;
+}
+
+}  // namespace elect

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "elect/simulate/backlog.hpp"
+#include "elect/simulate/chunk_lists.hpp"
+
+namespace elect {
+
+/// A calendar queue. Events leave in the order of their `time`, and on a tie in the order they came.
+///
+/// Later days are unsorted lists. Today is a sparse array of slots with a bitmap over it, so the
+/// usual push and pop compare nothing; the few events that find their slot taken go to a backlog.
+/// The length of a day follows the number of events and their mean wait. `prefetch` is told of
+/// each event shortly before it is due.
+template <class Event, class Prefetch>
+class EventQueue {
+ public:
+  explicit EventQueue(Prefetch prefetch) : prefetch_(prefetch), slots_(slots_per_day) {}
+
+  /// Empties the queue and sets the time to 0. The guesses affect only the speed.
+  void restart(std::size_t expected_size, double expected_wait) {
+    drain([](const Event&) {});
+    size_ = 0;
+    lay_out(0, expected_size, expected_wait);
+  }
+
+  /// The event's time must not be before the last one popped.
+  [[gnu::always_inline]] void push(const Event& event) {
+    ++size_;
+    place(event);
+  }
+
+  /// The next event after the one at `now`, valid until the next pop; null if there is none.
+  [[gnu::always_inline]] const Event* pop(double now) {
+    if (size_ == 0) return nullptr;
+    while (true) {
+      if (occupied_words_ != 0) {
+        const int word = std::countr_zero(occupied_words_);
+        const int slot = word * 64 + std::countr_zero(occupied_[word]);
+        // On a tie the slot's event is the older one: a slot is used once a day.
+        if (backlog_.empty() || slots_[slot].time <= backlog_.top().time) [[likely]] {
+          occupied_[word] &= occupied_[word] - 1;
+          occupied_words_ ^= std::uint64_t{occupied_[word] == 0} << word;
+          passed_slot_ = slot;
+          --size_;
+          return &slots_[slot];
+        }
+      }
+      if (const Event* event = pop_backlog_or_turn_page(now)) return event;
+    }
+  }
+
+ private:
+  static constexpr std::int64_t slots_per_day = 64 * 64;
+  static constexpr std::size_t events_per_day = 256;
+
+  [[gnu::always_inline]] void place(const Event& event) {
+    const auto tick = static_cast<std::int64_t>(std::min((event.time - origin_) * ticks_per_unit_, 0x1p62));
+    const std::int64_t slot = tick - today_ * slots_per_day;
+    if (slot >= slots_per_day) return chunks_.append(days_[(tick / slots_per_day) & day_mask_], event);
+    prefetch_(event);
+    const std::uint64_t bit = std::uint64_t{1} << (slot & 63);
+    if (slot <= passed_slot_ || (occupied_[slot >> 6] & bit) != 0) [[unlikely]] {
+      return push_backlog(event);
+    }
+    occupied_[slot >> 6] |= bit;
+    occupied_words_ |= std::uint64_t{1} << (slot >> 6);
+    slots_[slot] = event;
+  }
+
+  [[gnu::noinline]] void push_backlog(Event event) { wasted_steps_ += backlog_.push(event) ? 0 : 1; }
+
+  [[gnu::noinline]] const Event* pop_backlog_or_turn_page(double now) {
+    const bool misfit = size_ > 2 * planned_size_ + 8 || 8 * size_ < planned_size_;
+    if (misfit || wasted_steps_ > 4 * size_ + 256) {
+      replan(now);
+    } else if (backlog_.empty()) {
+      turn_page();
+    } else {
+      prefetch_(backlog_.upcoming());
+      popped_ = backlog_.top();
+      backlog_.pop();
+      --size_;
+      return &popped_;
+    }
+    return nullptr;
+  }
+
+  void turn_page() {
+    passed_slot_ = -1;
+    auto& day = days_[++today_ & day_mask_];
+    wasted_steps_ += day.size == 0 ? 1 : 0;
+    chunks_.drain(day, [&](const Event& event) { place(event); });
+    wasted_steps_ += day.size;  // These are due on a later lap of the calendar.
+  }
+
+  void replan(double now) {
+    typename ChunkLists<Event>::List all;
+    double total_wait = 0;
+    drain([&](const Event& event) {
+      total_wait += event.time - now;
+      chunks_.append(all, event);
+    });
+    lay_out(now, size_, total_wait / static_cast<double>(size_));
+    chunks_.drain(all, [&](const Event& event) { place(event); });
+  }
+
+  /// Visits tied events in their order.
+  void drain(auto visit) {
+    for (; occupied_words_ != 0; occupied_words_ &= occupied_words_ - 1) {
+      const int word = std::countr_zero(occupied_words_);
+      for (auto& bits = occupied_[word]; bits != 0; bits &= bits - 1)
+        visit(slots_[word * 64 + std::countr_zero(bits)]);
+    }
+    for (; !backlog_.empty(); backlog_.pop()) visit(backlog_.top());
+    for (auto& day : days_) chunks_.drain(day, visit);
+  }
+
+  void lay_out(double now, std::size_t size, double mean_wait) {
+    planned_size_ = size;
+    const double days_per_wait = static_cast<double>(size + 1) / events_per_day;
+    if (mean_wait > 0) ticks_per_unit_ = std::min(slots_per_day * days_per_wait / mean_wait, 1e300);
+    days_.resize(std::bit_ceil(8 * size / events_per_day + 2));
+    day_mask_ = static_cast<std::int64_t>(days_.size()) - 1;
+    origin_ = now;
+    today_ = 0;
+    passed_slot_ = -1;
+    wasted_steps_ = 0;
+  }
+
+  Prefetch prefetch_;
+  std::size_t size_ = 0;
+  double origin_ = 0;
+  double ticks_per_unit_ = 1;
+
+  std::int64_t today_ = 0;
+  std::int64_t passed_slot_ = -1;
+  std::uint64_t occupied_words_ = 0;
+  std::array<std::uint64_t, slots_per_day / 64> occupied_{};
+  LargeVector<Event> slots_;
+  Backlog<Event> backlog_;
+  Event popped_{};
+
+  ChunkLists<Event> chunks_;
+  std::vector<typename ChunkLists<Event>::List> days_;
+  std::int64_t day_mask_ = 0;
+
+  std::size_t planned_size_ = 0;
+  std::size_t wasted_steps_ = 0;  ///< Work that a better day length might have saved.
+};
+
+}  // namespace elect

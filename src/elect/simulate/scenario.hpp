@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "elect/network/network.hpp"
+#include "elect/protocol/protocol.hpp"
+#include "elect/simulate/delay.hpp"
+
+namespace elect {
+
+/// Which identity each node has.
+struct IdentityChoice {
+  std::vector<Identity> fixed;  ///< By node. If empty, each trial shuffles 0 to N - 1 anew.
+
+  /// Reads "random", "ascending", "descending" or a list by position.
+  static IdentityChoice parse(std::string_view text, const Network& network);
+};
+
+/// Which nodes start, all before the first delivery.
+struct InitiatorChoice {
+  NodeIndex count = 0;
+  std::vector<NodeIndex> fixed;  ///< If empty, each trial draws `count` nodes anew.
+
+  /// Reads "all", "random:K" or a list of names.
+  static InitiatorChoice parse(std::string_view text, const Network& network);
+};
+
+/// Everything about a batch of elections but the protocol.
+struct Scenario {
+  std::shared_ptr<const Network> network;
+  std::uint64_t seed = 0;
+  DelayModel delay;
+  bool reorder = false;
+  IdentityChoice identities;
+  InitiatorChoice initiators;
+
+  double weight(NodeIndex /*node*/) const { return 1; }
+
+  void draw_identities(std::uint64_t trial, std::vector<Identity>& by_node) const;
+  void draw_initiators(std::uint64_t trial, std::vector<NodeIndex>& nodes) const;
+};
+
+}  // namespace elect

@@ -1,0 +1,212 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "elect/protocol/protocol.hpp"
+#include "elect/simulate/event_queue.hpp"
+#include "elect/simulate/node_store.hpp"
+#include "elect/simulate/outcome.hpp"
+#include "elect/simulate/random.hpp"
+#include "elect/simulate/scenario.hpp"
+
+namespace elect {
+
+/// The discrete-event simulator.
+template <class Protocol>
+class Simulator final : public Engine {
+  using Header = NodeStore::Header;
+  using Message = typename Protocol::Message;
+  using PortState = PortStateOf<Protocol>;
+  static constexpr std::size_t port_bytes = std::is_empty_v<PortState> ? 0 : sizeof(PortState);
+
+  struct Event {
+    double time;
+    NodeStore::Address target;
+    Port in;  ///< `no_port` for a timer.
+    Message message;
+  };
+
+ public:
+  /// A run stops well past `message_bound`, so that an endless protocol fails instead of hanging.
+  Simulator(std::shared_ptr<const Scenario> scenario, const SettingsOf<Protocol>& settings,
+            std::uint64_t message_bound)
+      : scenario_(std::move(scenario)),
+        settings_(settings),
+        max_events_(4 * (message_bound + scenario_->network->edge_count()) + 1'000'000),
+        fifo_(!scenario_->reorder),
+        randomness_(scenario_->seed),
+        delays_(scenario_->delay),
+        store_(*scenario_->network, sizeof(Protocol), port_bytes),
+        queue_(store_.prefetcher()) {}
+
+  [[gnu::flatten]] const Outcome& run(std::uint64_t trial) override {
+    reset(trial);
+    for (const NodeIndex initiator : initiators_) {
+      Node node(this, store_.header(store_.address(initiator)));
+      start(node);
+    }
+    std::uint64_t events_left = max_events_;
+    while (const Event* event = queue_.pop(now_)) {
+      now_ = event->time;
+      Node node(this, store_.header(event->target));
+      if (events_left-- == 0) [[unlikely]] {
+        node.fail("the run does not seem to end");
+        break;
+      }
+      if (event->in == no_port) [[unlikely]] {
+        ring_timer(node.protocol(), node);
+        continue;
+      }
+      if (Protocol::assumes.start != Start::initiators && !node.header_->started) start(node);
+      deliver(node.protocol(), node, event->in, event->message);
+    }
+    return outcome_;
+  }
+
+ private:
+  /// What a handler sees of the simulation.
+  class Node {
+   public:
+    Node(Simulator* simulator, Header* header) : simulator_(simulator), header_(header) {}
+
+    Port degree() const { return header_->degree; }
+    Direction direction(Port port) const { return scenario().network->direction(header_->index, port); }
+    double weight() const { return scenario().weight(header_->index); }
+    const SettingsOf<Protocol>& settings() const { return simulator_->settings_; }
+
+    Identity identity() const {
+      static_assert(Protocol::assumes.identities,
+                    "a protocol that reads identities must declare it in `assumes`");
+      return header_->identity;
+    }
+
+    PortState& port(Port port) const {
+      return reinterpret_cast<PortState*>(NodeStore::port_states(header_, sizeof(Protocol)))[port];
+    }
+
+    std::uint32_t random(const Draw& draw) const {
+      return random_bits(simulator_->trial_key_, simulator_->randomness_.place_key(header_->index, draw));
+    }
+
+    void send(Port port, const auto& message) const {
+      ++outcome().messages;
+      transmit(port, message);
+    }
+
+    void announce(Port port, const auto& message) const {
+      ++outcome().announcements;
+      transmit(port, message);
+    }
+
+    void set_timer(double delay) const {
+      if (!(delay >= 0 && delay < 1e100)) return fail("it set a timer to a negative or endless time");
+      simulator_->queue_.push(
+          {simulator_->now_ + delay, simulator_->store_.address(header_->index), no_port, {}});
+    }
+
+    void lead(const Victory& victory = {}) const {
+      if (!take(Role::leader)) return;
+      if (outcome().leader != no_node) {
+        outcome().second_leader = header_->index;
+        return;
+      }
+      outcome().leader = header_->index;
+      outcome().leader_identity = header_->identity;
+      outcome().last_port = victory.last_port;
+      outcome().duration = victory.duration == Victory::now ? simulator_->now_ : victory.duration;
+    }
+
+    void follow(Nothing /*anonymous leader*/) const {
+      if (take(Role::follower)) ++outcome().followers;
+    }
+
+    void follow(Identity leader) const {
+      if (leader != outcome().leader_identity) outcome().misinformed = header_->index;
+      follow(Nothing{});
+    }
+
+    void fail(const char* reason) const {
+      if (outcome().complaint != nullptr) return;
+      outcome().complaint = reason;
+      outcome().complainer = header_->index;
+    }
+
+    void count(unsigned column, unsigned phase) const {
+      ++outcome().counts[std::min(phase, max_count_phases - 1)][column % max_count_columns];
+    }
+
+   private:
+    friend Simulator;
+
+    const Scenario& scenario() const { return *simulator_->scenario_; }
+    Outcome& outcome() const { return simulator_->outcome_; }
+    Protocol& protocol() const { return *reinterpret_cast<Protocol*>(NodeStore::state(header_)); }
+
+    /// Returns whether the role is new.
+    bool take(Role role) const {
+      outcome().finish_time = simulator_->now_;
+      return std::exchange(header_->role, role) != role;
+    }
+
+    void transmit(Port port, const auto& message) const {
+      if (port >= degree()) [[unlikely]] {
+        return fail("it sent a message on a port that it does not have");
+      }
+      NodeStore::Channel& channel = NodeStore::channels(header_, sizeof(Protocol))[port];
+      double arrival = simulator_->now_ + simulator_->delays_.next();
+      if (simulator_->fifo_) channel.last_arrival = arrival = std::max(arrival, channel.last_arrival);
+      simulator_->queue_.push({arrival, channel.target, channel.in, message});
+    }
+
+    Simulator* simulator_;
+    Header* header_;
+  };
+
+  static void start(Node& node) {
+    node.header_->started = true;
+    node.protocol().on_start(node);
+  }
+
+  [[gnu::noinline]] void reset(std::uint64_t trial) {
+    outcome_ = {};
+    now_ = 0;
+    trial_key_ = randomness_.trial_key(trial);
+    delays_.restart(randomness_.seed_of(Randomness::Stream::delays, trial));
+    if (Protocol::assumes.identities) scenario_->draw_identities(trial, identities_);
+    scenario_->draw_initiators(trial, initiators_);
+    const double mean_delay = scenario_->delay.mean();
+    queue_.restart(initiators_.size(), mean_delay > 0 ? mean_delay : 1);
+
+    for (NodeIndex index = 0; index < scenario_->network->node_count(); ++index) {
+      Header* header = store_.header(store_.address(index));
+      *header = {index, header->degree, Protocol::assumes.identities ? identities_[index] : 0};
+      new (NodeStore::state(header)) Protocol{};
+      for (Port port = 0; port < header->degree; ++port) {
+        NodeStore::channels(header, sizeof(Protocol))[port].last_arrival = 0;
+        if constexpr (port_bytes != 0) new (&Node(this, header).port(port)) PortState{};
+      }
+    }
+  }
+
+  std::shared_ptr<const Scenario> scenario_;
+  SettingsOf<Protocol> settings_;
+  std::uint64_t max_events_;
+  bool fifo_;
+  Randomness randomness_;
+  Key trial_key_{};
+  double now_ = 0;
+  DelayStream delays_;
+  NodeStore store_;
+  EventQueue<Event, NodeStore::Prefetcher> queue_;
+  Outcome outcome_;
+  std::vector<Identity> identities_;
+  std::vector<NodeIndex> initiators_;
+};
+
+}  // namespace elect
