@@ -23,6 +23,8 @@ add_subdirectory(src/elect)
 add_executable(elect src/main.cpp)
 target_link_libraries(elect PRIVATE elect_cli)
 
+add_subdirectory(bench)
+
 if(ELECT_TESTS)
   enable_testing()
   add_subdirectory(tests)

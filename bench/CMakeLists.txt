@@ -1,0 +1,4 @@
+# The peer gets every advantage: it is compiled for this very processor.
+add_executable(heap EXCLUDE_FROM_ALL peers/heap.cpp)
+target_compile_features(heap PRIVATE cxx_std_20)
+target_compile_options(heap PRIVATE -march=native)
