@@ -17,6 +17,7 @@ using Lifetime = FairKernel::Lifetime;
 using Stop = FairKernel::Stop;
 
 constexpr unsigned lanes = FairKernel::lanes;
+constexpr Position group = 32;
 using Doubles = hn::CappedTag<double, lanes>;
 using Floats = hn::Rebind<float, Doubles>;
 constexpr Doubles d;
@@ -27,7 +28,7 @@ alignas(64) constexpr double zeros[lanes] = {};
 class Batch {
  public:
   Batch(const FairKernel::Layout& layout, FairKernel::Workspace& workspace, std::uint64_t first_trial)
-      : layout_(layout), stops_(workspace.stops), times_(workspace.times.data()) {
+      : layout_(layout), stops_(workspace.stops.data()), times_(workspace.times.data()) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
       const Key key = layout.randomness.trial_key(first_trial + lane);
       offsets_[lane] = key.offset;
@@ -37,29 +38,23 @@ class Batch {
 
   /// Fills each node's row with the time that it offers its parent.
   void ascend() {
-    // Draws are long chains of arithmetic. Apart from the sums, many of them overlap.
-    constexpr Position group = 32;
-    alignas(64) std::uint32_t bits[group][lanes];
-    alignas(64) float draws[group][lanes];
     for (auto end = static_cast<Position>(layout_.ascents.size()); end > 1;) {
       const Position count = std::min(group, end - 1);
       const FairKernel::Ascent* ascents = &layout_.ascents[end - count];
-      for (Position i = 0; i < count; ++i) draw_bits(ascents[i].lifetime.place, bits[i]);
-      for (Position i = 0; i < count; ++i) to_exponentials(bits[i], draws[i]);
-      for (Position i = count; i-- > 0;) offer_upwards(--end, ascents[i], draws[i]);
+      draw_group(count, [&](Position i) { return ascents[i].lifetime.place; });
+      for (Position i = count; i-- > 0;) offer_upwards(--end, ascents[i], draws_[i]);
     }
   }
 
   /// Walks down to each lane's winner, level by level, through the nodes that any lane reaches.
   void descend() {
-    std::copy_n(zeros, lanes, stops_[0].from_above);
-    stops_[0].position = 0;
+    Stop* level = stops_;
+    Stop* below = stops_ + lanes + 1;
+    *level = {};
     std::fill_n(row(0), lanes, HUGE_VAL);  // Every lane reaches the root.
-    for (std::size_t reached = 1; reached != 0;) {
-      std::size_t next = lanes;
-      for (std::size_t i = 0; i < reached; ++i) next = visit(stops_[i], next);
-      reached = next - lanes;
-      std::copy_n(&stops_[lanes], reached, stops_.begin());
+    for (unsigned reached = 1; reached != 0; std::swap(level, below)) {
+      for (unsigned i = 0; i < reached; ++i) visit(level[i]);
+      reached = offer_downwards(level, reached, below);
     }
   }
 
@@ -71,15 +66,26 @@ class Batch {
  private:
   double* row(Position position) const { return times_ + std::size_t{position} * lanes; }
 
-  HWY_INLINE void draw_bits(Key place, std::uint32_t* HWY_RESTRICT bits) const {
+  /// A draw is one long chain of arithmetic. Cut into stages, many of them overlap.
+  HWY_INLINE void draw_group(Position count, auto place_of) {
+    for (Position i = 0; i < count; ++i) {
+      const Key place = place_of(i);
 #pragma omp simd
-    for (unsigned lane = 0; lane < lanes; ++lane)
-      bits[lane] = random_bits({offsets_[lane], factors_[lane]}, place);
-  }
-
-  static HWY_INLINE void to_exponentials(const std::uint32_t* HWY_RESTRICT bits, float* HWY_RESTRICT draws) {
+      for (unsigned lane = 0; lane < lanes; ++lane)
+        bits_[i][lane] = random_bits({offsets_[lane], factors_[lane]}, place);
+    }
+    for (Position i = 0; i < count; ++i) {
 #pragma omp simd
-    for (unsigned lane = 0; lane < lanes; ++lane) draws[lane] = unit_exponential(bits[lane]);
+      for (unsigned lane = 0; lane < lanes; ++lane) {
+        halvings_[i][lane] = split_uniform(bits_[i][lane]).halvings;
+        draws_[i][lane] = split_uniform(bits_[i][lane]).excess;
+      }
+    }
+    for (Position i = 0; i < count; ++i) {
+#pragma omp simd
+      for (unsigned lane = 0; lane < lanes; ++lane)
+        draws_[i][lane] = negative_log({halvings_[i][lane], draws_[i][lane]});
+    }
   }
 
   static HWY_INLINE hn::Vec<Doubles> death(hn::Vec<Doubles> since, const float* draws, double mean) {
@@ -102,56 +108,77 @@ class Batch {
     }
   }
 
-  /// Makes this node the winner in the lanes that reach it, and adds a stop from `next` on for each
-  /// child that outlives it in one of them. Returns the new end of the stops.
-  HWY_INLINE std::size_t visit(const Stop& stop, std::size_t next) {
+  /// Makes this node the winner in the lanes that reach it, and turns the stop's times into those
+  /// of the node's runner-up neighbour.
+  HWY_INLINE void visit(Stop& stop) {
     const Position position = stop.position;
     const Position first_child = layout_.first_child[position];
     const Position end_child = layout_.first_child[position + 1];
-
-    alignas(64) double runner_up[lanes];
     for (unsigned lane = 0; lane < lanes; lane += hn::Lanes(d)) {
-      auto latest = hn::Load(d, stop.from_above + lane);
+      auto latest = hn::Load(d, stop.times + lane);
       const auto here = hn::Gt(hn::Load(d, row(position) + lane), latest);
       auto second = hn::Zero(d);
-      auto edge = hn::Set(d, position);
+      auto edge = as_lanes(position);
       for (Position child = first_child; child < end_child; ++child) {
         const auto time = hn::Load(d, row(child) + lane);
-        edge = hn::IfThenElse(hn::Gt(time, latest), hn::Set(d, child), edge);
+        edge = hn::IfThenElse(hn::Gt(time, latest), as_lanes(child), edge);
         second = hn::Max(second, hn::Min(time, latest));
         latest = hn::Max(time, latest);
       }
-      hn::Store(second, d, runner_up + lane);
-      assign(winner_ + lane, here, hn::Set(d, position));
+      hn::Store(second, d, stop.times + lane);
+      assign(winner_ + lane, here, as_lanes(position));
       assign(last_edge_ + lane, here, edge);
       assign(duration_ + lane, here, latest);
       assign(tied_ + lane, hn::And(here, hn::Eq(latest, second)), hn::Set(d, 1));
     }
-    for (Position child = first_child; child < end_child; ++child)
-      next += offer_downwards(child, runner_up, stops_[next]);
-    return next;
   }
 
-  /// Only the latest child can outlive the node, and for it the node's time runs from the runner-up's.
-  /// Any other child, in any lane, is no later than the runner-up and so loses.
-  HWY_INLINE bool offer_downwards(Position child, const double* runner_up, Stop& stop) {
-    const Lifetime lifetime = layout_.descents[child];
-    alignas(64) std::uint32_t bits[lanes];
-    alignas(64) float draws[lanes];
-    draw_bits(lifetime.place, bits);
-    to_exponentials(bits, draws);
-
-    stop.position = child;
-    auto outlives = hn::FirstN(d, 0);
-    for (unsigned lane = 0; lane < lanes; lane += hn::Lanes(d)) {
-      const auto mine = death(hn::Load(d, runner_up + lane), draws + lane, lifetime.mean);
-      const auto theirs = hn::Load(d, row(child) + lane);
-      hn::Store(mine, d, stop.from_above + lane);
-      outlives = hn::Or(outlives, hn::Gt(theirs, mine));
-      const auto is_latest = hn::Eq(theirs, hn::Load(d, duration_ + lane));
-      assign(tied_ + lane, hn::And(is_latest, hn::Eq(theirs, mine)), hn::Set(d, 1));
+  /// Makes a stop below for each child that outlives its parent in some lane, and counts them.
+  HWY_INLINE unsigned offer_downwards(const Stop* level, unsigned reached, Stop* below) {
+    struct Offer {
+      const Stop* parent;
+      Position child;
+    } offers[group];
+    Position count = 0;
+    unsigned stops = 0;
+    const auto flush = [&]() HWY_ATTR {
+      draw_group(count, [&](Position i) { return layout_.descents[offers[i].child].place; });
+      for (Position i = 0; i < count; ++i)
+        stops += outlives(offers[i].child, offers[i].parent->times, draws_[i], below[stops]);
+      count = 0;
+    };
+    for (const Stop& stop : std::span(level, reached)) {
+      for (Position child = layout_.first_child[stop.position];
+           child < layout_.first_child[stop.position + 1]; ++child) {
+        offers[count++] = {&stop, child};
+        if (count == group) flush();
+      }
     }
-    return !hn::AllFalse(d, outlives);
+    flush();
+    return stops;
+  }
+
+  /// Only the latest child can outlive its parent, whose time towards it runs from the runner-up's.
+  /// Any other child, in any lane, is no later than the runner-up and so loses.
+  HWY_INLINE bool outlives(Position child, const double* runner_up, const float* draws, Stop& stop) {
+    const double mean = layout_.descents[child].mean;
+    stop.position = child;
+    auto anywhere = hn::FirstN(d, 0);
+    for (unsigned lane = 0; lane < lanes; lane += hn::Lanes(d)) {
+      const auto mine = death(hn::Load(d, runner_up + lane), draws + lane, mean);
+      const auto theirs = hn::Load(d, row(child) + lane);
+      hn::Store(mine, d, stop.times + lane);
+      anywhere = hn::Or(anywhere, hn::Gt(theirs, mine));
+      const auto tie = hn::Eq(theirs, mine);
+      if (HWY_UNLIKELY(!hn::AllFalse(d, tie))) {
+        assign(tied_ + lane, hn::And(tie, hn::Eq(theirs, hn::Load(d, duration_ + lane))), hn::Set(d, 1));
+      }
+    }
+    return !hn::AllFalse(d, anywhere);
+  }
+
+  static HWY_INLINE hn::Vec<Doubles> as_lanes(Position position) {
+    return hn::Set(d, static_cast<std::int32_t>(position));
   }
 
   static HWY_INLINE void assign(double* target, hn::Mask<Doubles> where, hn::Vec<Doubles> value) {
@@ -159,10 +186,13 @@ class Batch {
   }
 
   const FairKernel::Layout& layout_;
-  LargeVector<Stop>& stops_;
+  Stop* stops_;
   double* times_;
   alignas(64) std::uint32_t offsets_[lanes];
   alignas(64) std::uint32_t factors_[lanes];
+  alignas(64) std::uint32_t bits_[group][lanes];
+  alignas(64) float halvings_[group][lanes];
+  alignas(64) float draws_[group][lanes];
   alignas(64) double winner_[lanes] = {};
   alignas(64) double last_edge_[lanes] = {};
   alignas(64) double duration_[lanes] = {};
@@ -195,7 +225,7 @@ HWY_EXPORT(target_name);
 
 void FairKernel::run(std::uint64_t first_trial, std::span<Sample> samples, Workspace& workspace) const {
   workspace.times.resize(layout_.ascents.size() * lanes);
-  workspace.stops.resize(2 * lanes + 1);  // Two levels of one stop per lane, and one being tried.
+  workspace.stops.resize(2 * (lanes + 1));  // Two levels, each of one stop per lane and one being tried.
   HWY_DYNAMIC_DISPATCH(run_batches)(layout_, first_trial, samples.data(), samples.size(), workspace);
 }
 

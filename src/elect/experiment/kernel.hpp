@@ -42,7 +42,7 @@ class FairKernel {
 
   /// A node that the walk has reached in some lane, with the time that its parent offers it.
   struct Stop {
-    alignas(64) double from_above[lanes];
+    alignas(64) double times[lanes];
     Position position;
   };
 

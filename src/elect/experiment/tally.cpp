@@ -17,8 +17,13 @@ void Counts::add(std::span<const Sample> samples, const QuantileBins* law_bins) 
     ++wins[sample.winner];
     if (sample.last_edge != Sample::none) ++last_edges[sample.last_edge];
     ++octave_bins[OctaveBins::of(sample.duration)];
-    if (law_bins != nullptr) ++quantile_bins[law_bins->of(sample.duration)];
   }
+  if (law_bins == nullptr) return;
+  // Looked up apart from the increments, or each lookup would wait to learn where the last one stores.
+  std::vector<std::uint16_t> bins(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) bins[i] = law_bins->of(samples[i].duration);
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    quantile_bins[bins[i]] += samples[i].winner != Sample::none ? 1 : 0;
 }
 
 void Counts::merge(const Counts& other) {

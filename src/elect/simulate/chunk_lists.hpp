@@ -50,7 +50,7 @@ class ChunkLists {
   }
 
  private:
-  static void prefetch(const Chunk* chunk) {
+  [[gnu::always_inline]] static void prefetch(const Chunk* chunk) {
     for (std::size_t offset = 0; offset < sizeof(Chunk); offset += 64) {
       __builtin_prefetch(reinterpret_cast<const std::byte*>(chunk) + offset);
     }

@@ -26,17 +26,23 @@ class EventQueue {
   void restart(std::size_t expected_size, double expected_wait) {
     drain([](const Event&) {});
     size_ = 0;
-    lay_out(0, expected_size, expected_wait);
+    now_ = 0;
+    lay_out(expected_size, expected_wait);
   }
 
   /// The event's time must not be before the last one popped.
   [[gnu::always_inline]] void push(const Event& event) {
     ++size_;
-    place(event);
+    if (!try_place(event)) [[unlikely]] {
+      push_backlog_or_replan(event);
+    }
   }
 
-  /// The next event after the one at `now`, valid until the next pop; null if there is none.
-  [[gnu::always_inline]] const Event* pop(double now) {
+  /// The time of the last event popped.
+  double now() const { return now_; }
+
+  /// The next event, valid until the next push or pop; null if there is none.
+  [[gnu::always_inline]] const Event* pop() {
     if (size_ == 0) return nullptr;
     while (true) {
       if (occupied_words_ != 0) {
@@ -48,37 +54,52 @@ class EventQueue {
           occupied_words_ ^= std::uint64_t{occupied_[word] == 0} << word;
           passed_slot_ = slot;
           --size_;
+          now_ = slots_[slot].time;
           return &slots_[slot];
         }
       }
-      if (const Event* event = pop_backlog_or_turn_page(now)) return event;
+      if (const Event* event = pop_backlog_or_turn_page()) return event;
     }
   }
 
  private:
-  static constexpr std::int64_t slots_per_day = 64 * 64;
+  static constexpr int slot_bits = 12;
+  static constexpr std::int64_t slots_per_day = 1 << slot_bits;
   static constexpr std::size_t events_per_day = 256;
 
-  [[gnu::always_inline]] void place(const Event& event) {
+  /// Returns false if the event is due today and its slot is taken.
+  [[gnu::always_inline]] bool try_place(const Event& event) {
     const auto tick = static_cast<std::int64_t>(std::min((event.time - origin_) * ticks_per_unit_, 0x1p62));
     const std::int64_t slot = tick - today_ * slots_per_day;
-    if (slot >= slots_per_day) return chunks_.append(days_[(tick / slots_per_day) & day_mask_], event);
+    if (slot >= slots_per_day) {
+      chunks_.append(days_[(tick >> slot_bits) & day_mask_], event);
+      return true;
+    }
     prefetch_(event);
     const std::uint64_t bit = std::uint64_t{1} << (slot & 63);
-    if (slot <= passed_slot_ || (occupied_[slot >> 6] & bit) != 0) [[unlikely]] {
-      return push_backlog(event);
-    }
+    if (slot <= passed_slot_ || (occupied_[slot >> 6] & bit) != 0) return false;
     occupied_[slot >> 6] |= bit;
     occupied_words_ |= std::uint64_t{1} << (slot >> 6);
     slots_[slot] = event;
+    return true;
+  }
+
+  [[gnu::always_inline]] void place(const Event& event) {
+    if (!try_place(event)) [[unlikely]] {
+      push_backlog(event);
+    }
+  }
+
+  [[gnu::noinline]] void push_backlog_or_replan(Event event) {
+    push_backlog(event);
+    if (outgrown()) replan();  // One handler may send millions of messages.
   }
 
   [[gnu::noinline]] void push_backlog(Event event) { wasted_steps_ += backlog_.push(event) ? 0 : 1; }
 
-  [[gnu::noinline]] const Event* pop_backlog_or_turn_page(double now) {
-    const bool misfit = size_ > 2 * planned_size_ + 8 || 8 * size_ < planned_size_;
-    if (misfit || wasted_steps_ > 4 * size_ + 256) {
-      replan(now);
+  [[gnu::noinline]] const Event* pop_backlog_or_turn_page() {
+    if (outgrown() || 8 * size_ < planned_size_ || wasted_steps_ > 4 * size_ + 256) {
+      replan();
     } else if (backlog_.empty()) {
       turn_page();
     } else {
@@ -86,6 +107,7 @@ class EventQueue {
       popped_ = backlog_.top();
       backlog_.pop();
       --size_;
+      now_ = popped_.time;
       return &popped_;
     }
     return nullptr;
@@ -99,14 +121,16 @@ class EventQueue {
     wasted_steps_ += day.size;  // These are due on a later lap of the calendar.
   }
 
-  void replan(double now) {
+  bool outgrown() const { return size_ > 2 * planned_size_ + 8; }
+
+  [[gnu::noinline]] void replan() {
     typename ChunkLists<Event>::List all;
     double total_wait = 0;
     drain([&](const Event& event) {
-      total_wait += event.time - now;
+      total_wait += event.time - now_;
       chunks_.append(all, event);
     });
-    lay_out(now, size_, total_wait / static_cast<double>(size_));
+    lay_out(size_, total_wait / static_cast<double>(size_));
     chunks_.drain(all, [&](const Event& event) { place(event); });
   }
 
@@ -121,13 +145,13 @@ class EventQueue {
     for (auto& day : days_) chunks_.drain(day, visit);
   }
 
-  void lay_out(double now, std::size_t size, double mean_wait) {
+  void lay_out(std::size_t size, double mean_wait) {
     planned_size_ = size;
     const double days_per_wait = static_cast<double>(size + 1) / events_per_day;
     if (mean_wait > 0) ticks_per_unit_ = std::min(slots_per_day * days_per_wait / mean_wait, 1e300);
     days_.resize(std::bit_ceil(8 * size / events_per_day + 2));
     day_mask_ = static_cast<std::int64_t>(days_.size()) - 1;
-    origin_ = now;
+    origin_ = now_;
     today_ = 0;
     passed_slot_ = -1;
     wasted_steps_ = 0;
@@ -135,6 +159,7 @@ class EventQueue {
 
   Prefetch prefetch_;
   std::size_t size_ = 0;
+  double now_ = 0;
   double origin_ = 0;
   double ticks_per_unit_ = 1;
 

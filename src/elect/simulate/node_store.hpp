@@ -53,7 +53,8 @@ class NodeStore {
   struct Prefetcher {
     const std::byte* memory;
 
-    void operator()(const auto& event) const {
+    // GCC drops a call that only prefetches, unless it is inlined first.
+    [[gnu::always_inline]] void operator()(const auto& event) const {
       const std::byte* record = memory + word * event.target;
       for (std::size_t offset = 0; offset < prefetched_bytes; offset += 64)
         __builtin_prefetch(record + offset, 1);

@@ -52,19 +52,19 @@ class Simulator final : public Engine {
       start(node);
     }
     std::uint64_t events_left = max_events_;
-    while (const Event* event = queue_.pop(now_)) {
-      now_ = event->time;
-      Node node(this, store_.header(event->target));
+    while (const Event* next = queue_.pop()) {
+      const Event event = *next;
+      Node node(this, store_.header(event.target));
       if (events_left-- == 0) [[unlikely]] {
         node.fail("the run does not seem to end");
         break;
       }
-      if (event->in == no_port) [[unlikely]] {
+      if (event.in == no_port) [[unlikely]] {
         ring_timer(node.protocol(), node);
         continue;
       }
       if (Protocol::assumes.start != Start::initiators && !node.header_->started) start(node);
-      deliver(node.protocol(), node, event->in, event->message);
+      deliver(node.protocol(), node, event.in, event.message);
     }
     return outcome_;
   }
@@ -107,7 +107,7 @@ class Simulator final : public Engine {
     void set_timer(double delay) const {
       if (!(delay >= 0 && delay < 1e100)) return fail("it set a timer to a negative or endless time");
       simulator_->queue_.push(
-          {simulator_->now_ + delay, simulator_->store_.address(header_->index), no_port, {}});
+          {simulator_->queue_.now() + delay, simulator_->store_.address(header_->index), no_port, {}});
     }
 
     void lead(const Victory& victory = {}) const {
@@ -119,7 +119,7 @@ class Simulator final : public Engine {
       outcome().leader = header_->index;
       outcome().leader_identity = header_->identity;
       outcome().last_port = victory.last_port;
-      outcome().duration = victory.duration == Victory::now ? simulator_->now_ : victory.duration;
+      outcome().duration = victory.duration == Victory::now ? simulator_->queue_.now() : victory.duration;
     }
 
     void follow(Nothing /*anonymous leader*/) const {
@@ -150,7 +150,7 @@ class Simulator final : public Engine {
 
     /// Returns whether the role is new.
     bool take(Role role) const {
-      outcome().finish_time = simulator_->now_;
+      outcome().finish_time = simulator_->queue_.now();
       return std::exchange(header_->role, role) != role;
     }
 
@@ -159,7 +159,7 @@ class Simulator final : public Engine {
         return fail("it sent a message on a port that it does not have");
       }
       NodeStore::Channel& channel = NodeStore::channels(header_, sizeof(Protocol))[port];
-      double arrival = simulator_->now_ + simulator_->delays_.next();
+      double arrival = simulator_->queue_.now() + simulator_->delays_.next();
       if (simulator_->fifo_) channel.last_arrival = arrival = std::max(arrival, channel.last_arrival);
       simulator_->queue_.push({arrival, channel.target, channel.in, message});
     }
@@ -175,7 +175,6 @@ class Simulator final : public Engine {
 
   [[gnu::noinline]] void reset(std::uint64_t trial) {
     outcome_ = {};
-    now_ = 0;
     trial_key_ = randomness_.trial_key(trial);
     delays_.restart(randomness_.seed_of(Randomness::Stream::delays, trial));
     if (Protocol::assumes.identities) scenario_->draw_identities(trial, identities_);
@@ -200,7 +199,6 @@ class Simulator final : public Engine {
   bool fifo_;
   Randomness randomness_;
   Key trial_key_{};
-  double now_ = 0;
   DelayStream delays_;
   NodeStore store_;
   EventQueue<Event, NodeStore::Prefetcher> queue_;
