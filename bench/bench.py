@@ -40,7 +40,11 @@ def kkm() -> None:
 
 
 def threads() -> None:
-    for network, count, algorithm in [("tree:10", 10**8, "fair"), ("tree:1000", 3 * 10**6, "fair"), ("ring:1000", 8000, "kkm")]:
+    for network, count, algorithm in [
+        ("tree:10", 10**8, "fair"),
+        ("tree:1000", 3 * 10**6, "fair"),
+        ("ring:1000", 8000, "kkm"),
+    ]:
         one, two = fastest_of_each(*(trials(network, count, "-a", algorithm, threads=n) for n in (1, 2)))
         results = "identical" if one.output == two.output else "DIFFERENT"
         print(f"{algorithm + ' ' + network:34} two threads {one.seconds / two.seconds:5.2f}x one, {results} results")

@@ -1,7 +1,6 @@
 """Times whole processes."""
 
 import json
-import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -25,16 +24,11 @@ class Measurement:
 
 def measure(*command: object) -> Measurement:
     """Wall-clock time from start to exit, with start-up, set-up and output."""
-    arguments = [str(word) for word in command]
+    # GNU time reports the peak: a child of this process would inherit this one's.
+    arguments = ["time", "-f", "%M", *map(str, command)]
     started = time.perf_counter()
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status != 0:
-        raise SystemExit(f"failed: {' '.join(arguments)}")
-    return Measurement(seconds, usage.ru_maxrss / 1024, output)
+    process = subprocess.run(arguments, capture_output=True, check=True)
+    return Measurement(time.perf_counter() - started, int(process.stderr.split()[-1]) / 1024, process.stdout)
 
 
 def fastest_of_each(*commands: list[object], rounds: int = 3) -> list[Measurement]:

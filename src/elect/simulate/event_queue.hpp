@@ -26,13 +26,21 @@ class EventQueue {
   void restart(std::size_t expected_size, double expected_wait) {
     drain([](const Event&) {});
     size_ = 0;
+    only_single_ = false;
     now_ = 0;
     lay_out(expected_size, expected_wait);
   }
 
   /// The event's time must not be before the last one popped.
   [[gnu::always_inline]] void push(const Event& event) {
-    ++size_;
+    if (size_++ == 0) {
+      single_ = event;
+      only_single_ = true;
+      return prefetch_(event);
+    }
+    if (only_single_) [[unlikely]] {
+      place_single();
+    }
     if (!try_place(event)) [[unlikely]] {
       push_backlog_or_replan(event);
     }
@@ -43,19 +51,26 @@ class EventQueue {
 
   /// The next event, valid until the next push or pop; null if there is none.
   [[gnu::always_inline]] const Event* pop() {
+    if (only_single_) {
+      only_single_ = false;
+      size_ = 0;
+      now_ = single_.time;
+      return &single_;
+    }
     if (size_ == 0) return nullptr;
     while (true) {
       if (occupied_words_ != 0) {
         const int word = std::countr_zero(occupied_words_);
         const int slot = word * 64 + std::countr_zero(occupied_[word]);
+        const Event& event = slots_[slot];
         // On a tie the slot's event is the older one: a slot is used once a day.
-        if (backlog_.empty() || slots_[slot].time <= backlog_.top().time) [[likely]] {
+        if (backlog_.empty() || event.time <= backlog_.top().time) [[likely]] {
           occupied_[word] &= occupied_[word] - 1;
           occupied_words_ ^= std::uint64_t{occupied_[word] == 0} << word;
           passed_slot_ = slot;
           --size_;
-          now_ = slots_[slot].time;
-          return &slots_[slot];
+          now_ = event.time;
+          return &event;
         }
       }
       if (const Event* event = pop_backlog_or_turn_page()) return event;
@@ -90,6 +105,11 @@ class EventQueue {
     }
   }
 
+  [[gnu::noinline]] void place_single() {
+    only_single_ = false;
+    place(single_);
+  }
+
   [[gnu::noinline]] void push_backlog_or_replan(Event event) {
     push_backlog(event);
     if (outgrown()) replan();  // One handler may send millions of messages.
@@ -104,17 +124,18 @@ class EventQueue {
       turn_page();
     } else {
       prefetch_(backlog_.upcoming());
-      popped_ = backlog_.top();
+      single_ = backlog_.top();
       backlog_.pop();
       --size_;
-      now_ = popped_.time;
-      return &popped_;
+      now_ = single_.time;
+      return &single_;
     }
     return nullptr;
   }
 
   void turn_page() {
     passed_slot_ = -1;
+
     auto& day = days_[++today_ & day_mask_];
     wasted_steps_ += day.size == 0 ? 1 : 0;
     chunks_.drain(day, [&](const Event& event) { place(event); });
@@ -138,8 +159,9 @@ class EventQueue {
   void drain(auto visit) {
     for (; occupied_words_ != 0; occupied_words_ &= occupied_words_ - 1) {
       const int word = std::countr_zero(occupied_words_);
-      for (auto& bits = occupied_[word]; bits != 0; bits &= bits - 1)
+      for (auto& bits = occupied_[word]; bits != 0; bits &= bits - 1) {
         visit(slots_[word * 64 + std::countr_zero(bits)]);
+      }
     }
     for (; !backlog_.empty(); backlog_.pop()) visit(backlog_.top());
     for (auto& day : days_) chunks_.drain(day, visit);
@@ -154,6 +176,7 @@ class EventQueue {
     origin_ = now_;
     today_ = 0;
     passed_slot_ = -1;
+
     wasted_steps_ = 0;
   }
 
@@ -169,7 +192,8 @@ class EventQueue {
   std::array<std::uint64_t, slots_per_day / 64> occupied_{};
   LargeVector<Event> slots_;
   Backlog<Event> backlog_;
-  Event popped_{};
+  Event single_{};
+  bool only_single_ = false;  ///< An event that is alone needs no calendar.
 
   ChunkLists<Event> chunks_;
   std::vector<typename ChunkLists<Event>::List> days_;

@@ -160,7 +160,11 @@ class Simulator final : public Engine {
       }
       NodeStore::Channel& channel = NodeStore::channels(header_, sizeof(Protocol))[port];
       double arrival = simulator_->queue_.now() + simulator_->delays_.next();
-      if (simulator_->fifo_) channel.last_arrival = arrival = std::max(arrival, channel.last_arrival);
+      // A branch, not a maximum: usually the arrival then need not wait for the channel to be loaded.
+      if (arrival < channel.last_arrival && simulator_->fifo_) [[unlikely]] {
+        arrival = channel.last_arrival;
+      }
+      channel.last_arrival = arrival;
       simulator_->queue_.push({arrival, channel.target, channel.in, message});
     }
 
