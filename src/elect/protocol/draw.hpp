@@ -21,6 +21,7 @@ struct Draw {
 constexpr double unit_uniform(std::uint32_t bits) { return (bits + 0.5) * 0x1p-32; }
 
 /// Exponential of mean 1: -ln u for u = (bits / 2 + 1/2) / 2^31, with a relative error below 5e-7.
+/// Rounding u to a float adds up to 2^-23 in absolute terms, so the very smallest draws are 0.
 ///
 /// Library logarithms differ in the last bit between platforms and vector widths. This one is plain
 /// arithmetic without branches, so loops over it vectorise and every build rounds alike.
