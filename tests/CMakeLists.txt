@@ -13,3 +13,6 @@ function(elect_tests name)
 endfunction()
 
 elect_tests(network elect_network)
+
+find_package(hwy REQUIRED)
+elect_tests(elections elect_catalog hwy::hwy)
