@@ -93,8 +93,10 @@ Exit Arguments::for_each_election(const Program& program,
 
 Exit Arguments::report_failure(const Program& program, const Election& failed, std::uint64_t trial,
                                std::string_view reason) const {
+  // A file name that starts with a dash would be read as an option.
+  const std::string network = source.starts_with('-') && source != "-" ? "./" + source : source;
   std::string command =
-      fmt::format("{} run {} -a {} --seed {} --trial {}", shell_word(program.name), shell_word(source),
+      fmt::format("{} run {} -a {} --seed {} --trial {}", shell_word(program.name), shell_word(network),
                   shell_word(failed.algorithm), failed.scenario->seed, trial);
   const auto add_changed = [&](std::string_view name, const auto& value, const auto& usual) {
     if (value == usual) return;
