@@ -47,7 +47,7 @@ struct SplitUniform {
   return u.halvings * ln2 - (low + high * (x2 * x2)) * x;
 }
 
-/// Exponential of mean 1.
+/// Exponential of mean 1. Rounding u to a float adds an absolute error of up to 2^-23.
 [[gnu::always_inline]] constexpr float unit_exponential(std::uint32_t bits) {
   return negative_log(split_uniform(bits));
 }
