@@ -58,7 +58,7 @@ class QueueBesideReference {
   }
 
   bool pops_the_same() {
-    const Event* event = queue_.pop(now_);
+    const Event* event = queue_.pop();
     if (event == nullptr || reference_.empty()) return event == nullptr && reference_.empty();
     const auto expected = reference_.extract(reference_.begin());
     now_ = event->time;
