@@ -78,7 +78,7 @@ def expect_the_printed_command_to_repeat_the_failure(elect, *arguments):
 
 @pytest.mark.parametrize("name", ["plain", """Bob's "big" net $HOME; (*)""", "réseau", "-dashed"])
 def test_the_repeat_command_survives_any_file_name(elect, name):
-    elect.write(name, FILES["parts.txt"])
+    elect.write(name, "a b\nx y\n")
     options = ["-a", "kkm", "--reorder", "--format", "edges", "--largest-component"]
     expect_the_printed_command_to_repeat_the_failure(elect, *options, "--", name)
 
