@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 
+#include "elect/algorithms/gamma.hpp"
 #include "elect/algorithms/settings.hpp"
 #include "elect/protocol/protocol.hpp"
 
@@ -26,13 +27,25 @@ inline double mean_lifetime(double weight, double rate_exponent) {
 }
 
 /// The lifetime of a node that has absorbed the weight `below` and has only `port` left.
+///
+/// For an own weight w it is -ln of a Beta(below + 1, w) draw (our addition), which makes the node win
+/// in proportion to w. At w = 1 that is the paper's exponential.
 double draw_lifetime(auto& node, Purpose purpose, Port port, double below) {
-  const double mean = mean_lifetime(below + node.weight(), node.settings().rate_exponent);
-  return unit_exponential(node.random({purpose, port})) * mean;
+  const double own = node.weight();
+  if (own == 0) return 0;
+  if (own == 1)
+    return unit_exponential(node.random({purpose, port})) *
+           mean_lifetime(below + 1, node.settings().rate_exponent);
+  auto uniform = [&, index = std::uint32_t{0}]() mutable {
+    return unit_uniform(node.random({purpose, port, index++}));
+  };
+  const double numerator = draw_gamma(own, uniform);
+  return std::log1p(numerator / draw_gamma(below + 1, uniform));
 }
 
 /// When a node that becomes a leaf at `since` dies.
 DeathTime draw_death(auto& node, Purpose purpose, Port port, double below, const DeathTime& since) {
+  if (node.weight() == 0) return since;
   const DeathTime own{since.time + draw_lifetime(node, purpose, port, below),
                       node.random({Purpose::tie_break, port}) | 1};
   return own < since ? since : own;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "elect/catalog/assumptions.hpp"
 #include "elect/catalog/traversals.hpp"
+#include "elect/network/weights.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 
@@ -31,6 +33,21 @@ double parse_rate_exponent(std::string_view text) {
   return *exponent;
 }
 
+/// Returns the total.
+double set_weights(const std::string& source, Scenario& scenario) {
+  if (source.empty()) return scenario.network->node_count();
+  std::vector<double> weights = load_weights(source, *scenario.network);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (total == 0) throw InputError("--weights {}: all weights are 0, so nobody could lead", source);
+  if (total > 1e100)
+    throw InputError("--weights {}: the weights sum to more than 1e100; scale them down", source);
+  if (std::ranges::count(weights, 1.0) == std::ssize(weights)) return total;
+  // Below a total of 1, lifetimes would underflow. Scaling keeps the shares.
+  for (double& weight : weights) weight /= std::min(total, 1.0);
+  scenario.weights = std::move(weights);
+  return std::max(total, 1.0);
+}
+
 Election prepare(const Algorithm& algorithm, std::shared_ptr<const Network> network, const Shape& shape,
                  const ElectionOptions& options) {
   require_connected(*network, shape);
@@ -45,15 +62,23 @@ Election prepare(const Algorithm& algorithm, std::shared_ptr<const Network> netw
   Settings settings{.as_printed = options.as_printed, .rate_exponent = parse_rate_exponent(options.rate)};
   choose_traversal(options.traversal, *network, shape, settings);
 
+  const double total_weight = set_weights(options.weights, scenario);
+  if (!scenario.weights.empty() && settings.rate_exponent != 1) {
+    throw InputError("--rate {} is defined for unit weights only; leave out --rate or --weights",
+                     options.rate);
+  }
+
   Plan plan = algorithm.plan({*network, shape, scenario, settings});
   require_network(algorithm.name, plan.assumes.network, *network, shape);
-  if (!plan.leaf_removal && settings.rate_exponent != 1) {
-    throw InputError("{} has no lifetimes for --rate to change; leave it out, or use fair", algorithm.name);
+  if (!plan.leaf_removal && (settings.rate_exponent != 1 || !scenario.weights.empty())) {
+    throw InputError("{} has no lifetimes for {} to change; leave it out, or use fair", algorithm.name,
+                     scenario.weights.empty() ? "--rate" : "--weights");
   }
   if (plan.assumes.network == NetworkClass::oriented_ring && network->wiring() != Wiring::oriented_ring) {
     scenario.network = std::make_shared<const Network>(orient_ring(*network));
   }
-  return {algorithm.name, shape, std::make_shared<const Scenario>(std::move(scenario)), std::move(plan)};
+  return {algorithm.name, shape, std::make_shared<const Scenario>(std::move(scenario)), std::move(plan),
+          total_weight};
 }
 
 }  // namespace

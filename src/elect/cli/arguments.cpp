@@ -60,6 +60,9 @@ Options Arguments::election_options() {
       flag_option("--as-printed", "Turn off our repairs to kkm and fair-timed", election.as_printed),
       text_option("--rate", "RULE", "A leaf's death rate: weight, constant or power:A (weight)",
                   election.rate),
+      text_option("--weights", "FROM",
+                  "Chances in proportion to a node attribute, degree, or a CSV file of\nname and weight",
+                  election.weights),
   };
 }
 
@@ -113,6 +116,7 @@ Exit Arguments::report_failure(const Program& program, const Election& failed, s
   add_changed("--initiators", election.initiators, usual.election.initiators);
   add_changed("--delay", election.delay, usual.election.delay);
   add_changed("--rate", election.rate, usual.election.rate);
+  add_changed("--weights", election.weights, usual.election.weights);
   add_changed("--reorder", election.reorder, false);
   add_changed("--as-printed", election.as_printed, false);
 

@@ -1,33 +1,74 @@
 #include "elect/experiment/duration_law.hpp"
 
-#include <boost/math/special_functions/digamma.hpp>
-#include <boost/math/special_functions/trigamma.hpp>
+#include <algorithm>
+#include <boost/math/quadrature/tanh_sinh.hpp>
 #include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
 
 namespace elect {
+namespace {
+
+// The series in `cdf` has a ratio of at most y / 2k, and matters only for y up to about 80.
+constexpr std::size_t series_terms = 128;
+
+}  // namespace
+
+DurationLaw::DurationLaw(std::uint64_t nodes) : rest_(static_cast<double>(nodes - 1)) {
+  for (std::size_t power = 1; power <= series_terms; ++power)
+    power_sums_.push_back(rest_ * std::pow(rest_ + 1, -1.0 * power));
+}
+
+DurationLaw::DurationLaw(std::span<const double> weights) : power_sums_(series_terms) {
+  const auto heaviest = std::ranges::max_element(weights);
+  heaviest_ = *heaviest;
+  for (const double& weight : weights) rest_ += &weight == &*heaviest ? 0 : weight;
+  for (const double& weight : weights) {
+    const double share = &weight == &*heaviest ? 0 : weight / (heaviest_ + rest_);
+    double power = share;
+    for (std::size_t k = 0; k < series_terms && power > 1e-45 * share; ++k, power *= share)
+      power_sums_[k] += power;
+  }
+}
 
 double DurationLaw::cdf(double time) const {
   if (!is_continuous()) return time >= 0 ? 1 : 0;
   if (time <= 0) return 0;
-  // p^n + n(1 - p)p^(n-1) for p = 1 - e^-t, in a form that keeps its precision for large n.
-  const double alive = std::exp(-time);
-  return std::exp((nodes_ - 1) * std::log1p(-alive)) * (1 + (nodes_ - 1) * alive);
+  // With p = e^-x and y = xW, the law is e^(-x rest) + e^-y times the sum of e^(y share) - 1 over the
+  // lighter nodes. As a series in y, that sum takes the same time for any number of nodes.
+  const double x = time < 1 ? -std::log(-std::expm1(-time)) : -std::log1p(-std::exp(-time));
+  const double y = x * (heaviest_ + rest_);
+  double poisson = std::exp(-y), lighter = 0;
+  for (std::size_t k = 1; k <= series_terms; ++k) {
+    poisson *= y / static_cast<double>(k);
+    const double term = poisson * power_sums_[k - 1];
+    lighter += term;
+    if (term <= 1e-18 * lighter) break;
+  }
+  return std::exp(-x * rest_) + lighter;
 }
 
 double DurationLaw::quantile(double probability) const {
-  if (!is_continuous()) return 0;
+  constexpr double earliest = 1e-300;
+  if (cdf(earliest) >= probability) return 0;
+  // In the logarithm of time, because with tiny weights quantiles span hundreds of decades.
+  const auto excess = [&](double log_time) { return cdf(std::exp(log_time)) - probability; };
+  const double typical = std::log(std::log1p(rest_));
+  const double low = excess(typical - 1) < 0 ? typical - 1 : std::log(earliest);
+  const double high = excess(typical + 1) > 0 ? typical + 1 : std::log(1000.0);
   std::uintmax_t steps = 200;
-  const auto [low, high] = boost::math::tools::bracket_and_solve_root(
-      [&](double time) { return cdf(time) - probability; }, std::log(nodes_), 1.25, true,
-      boost::math::tools::eps_tolerance<double>(44), steps);
-  return (low + high) / 2;
+  const auto root = boost::math::tools::toms748_solve(
+      excess, low, high, [](double a, double b) { return b - a < 1e-13; }, steps);
+  return std::exp((root.first + root.second) / 2);
 }
 
-double DurationLaw::mean() const { return boost::math::digamma(nodes_ + 1) - boost::math::digamma(2.0); }
-
-double DurationLaw::variance() const {
-  return boost::math::trigamma(2.0) - boost::math::trigamma(nodes_ + 1);
+// The closed form for weights is a signed sum that cancels badly for many nodes; the integral does not.
+double DurationLaw::moment(int order) const {
+  if (!is_continuous()) return 0;
+  const double middle = std::max(1.0, std::log(rest_));
+  const auto integrand = [&](double time) { return order * std::pow(time, order - 1) * (1 - cdf(time)); };
+  static boost::math::quadrature::tanh_sinh<double> integrator;
+  return integrator.integrate(integrand, 0.0, middle, 1e-13) +
+         integrator.integrate(integrand, middle, middle + 25, 1e-13);
 }
 
 }  // namespace elect

@@ -1,24 +1,38 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace elect {
 
-/// How long the fair election of n nodes lasts, on any tree (Theorem 8 and Corollary 9).
+/// How long a fair election lasts, on any tree: Theorem 8 and Corollary 9, and their extension to weights.
+///
+/// With p = 1 - e^-t and W the total weight, the distribution is the sum over v of p^(W - w_v), less (n -
+/// 1)p^W.
 class DurationLaw {
  public:
-  explicit DurationLaw(std::uint64_t nodes) : nodes_(static_cast<double>(nodes)) {}
+  /// For unit weights.
+  explicit DurationLaw(std::uint64_t nodes);
 
-  /// One node leads at once, so its law has no density.
-  bool is_continuous() const { return nodes_ > 1; }
+  /// At least one weight must be positive.
+  explicit DurationLaw(std::span<const double> weights);
+
+  /// If only one node can win, the duration is always 0.
+  bool is_continuous() const { return rest_ > 0; }
 
   double cdf(double time) const;
   double quantile(double probability) const;
-  double mean() const;
-  double variance() const;
+  double mean() const { return moment(1); }
+  double variance() const { return moment(2) - mean() * mean(); }
 
  private:
-  double nodes_;
+  double moment(int order) const;
+
+  // The heaviest node is kept apart, so that no other has more than half of the total weight.
+  double heaviest_ = 1;
+  double rest_ = 0;
+  std::vector<double> power_sums_;  ///< Of the lighter nodes' shares, from the first power on.
 };
 
 }  // namespace elect

@@ -38,12 +38,15 @@ struct Election {
   Shape shape;
   std::shared_ptr<const Scenario> scenario;
   Plan plan;
+  double total_weight;
 
   const Network& network() const { return *scenario->network; }
 
   /// What a fair election on this network would show.
-  double fair_share(NodeIndex /*node*/) const { return 1.0 / network().node_count(); }
-  DurationLaw duration_law() const { return DurationLaw(network().node_count()); }
+  double fair_share(NodeIndex node) const { return scenario->weight(node) / total_weight; }
+  DurationLaw duration_law() const {
+    return scenario->weights.empty() ? DurationLaw(network().node_count()) : DurationLaw(scenario->weights);
+  }
 };
 
 struct RunResult {

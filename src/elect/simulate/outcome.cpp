@@ -14,13 +14,13 @@ unsigned Outcome::phases() const {
 
 std::optional<std::string> find_failure(const Outcome& outcome, const Network& network,
                                         std::uint64_t message_bound) {
-  if (outcome.complaint != nullptr) {
-    return fmt::format("node {} could not go on: {}", network.describe(outcome.complainer),
-                       outcome.complaint);
-  }
   if (outcome.second_leader != no_node) {
     return fmt::format("two nodes lead, {} and {}", network.describe(outcome.leader),
                        network.describe(outcome.second_leader));
+  }
+  if (outcome.complaint != nullptr) {
+    return fmt::format("node {} could not go on: {}", network.describe(outcome.complainer),
+                       outcome.complaint);
   }
   if (outcome.messages > message_bound) {
     return fmt::format("{} were sent, above the bound of {}", counted(outcome.messages, "message"),

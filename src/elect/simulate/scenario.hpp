@@ -36,8 +36,9 @@ struct Scenario {
   bool reorder = false;
   IdentityChoice identities;
   InitiatorChoice initiators;
+  std::vector<double> weights;  ///< By node; empty if all are 1. They sum to 1 or more.
 
-  double weight(NodeIndex /*node*/) const { return 1; }
+  double weight(NodeIndex node) const { return weights.empty() ? 1 : weights[node]; }
 
   void draw_identities(std::uint64_t trial, std::vector<Identity>& by_node) const;
   void draw_initiators(std::uint64_t trial, std::vector<NodeIndex>& nodes) const;

@@ -151,7 +151,9 @@ class Simulator final : public Engine {
     /// Returns whether the role is new.
     bool take(Role role) const {
       outcome().finish_time = simulator_->queue_.now();
-      return std::exchange(header_->role, role) != role;
+      const Role before = std::exchange(header_->role, role);
+      if (before != role && before != Role::undecided) fail("it both leads and follows");
+      return before != role;
     }
 
     void transmit(Port port, const auto& message) const {

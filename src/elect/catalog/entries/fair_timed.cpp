@@ -12,6 +12,12 @@ Plan plan_fair_timed(const Request& request) {
                      request.shape.holes ? "a hole: " + locate_hole(request.network) : "a cycle");
   }
   const bool instant = request.scenario.delay.mean() == 0;
+  const auto& weights = request.scenario.weights;
+  if (const auto idle = std::ranges::find(weights, 0.0); idle != weights.end() && !instant) {
+    throw InputError(
+        "under delay, fair-timed could elect node {} although its weight is 0; use -a fair, or no --delay",
+        request.network.describe(idle - weights.begin()));
+  }
   return plan_leaf_removal<FairTimed>(request, instant,
                                       [&](auto /*diameter*/) { return request.network.node_count(); });
 }

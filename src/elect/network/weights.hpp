@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "elect/network/network.hpp"
+
+namespace elect {
+
+/// Each node's weight from `source`: "degree", a node attribute, or a CSV file of name and weight.
+/// Throws an InputError that names the node if a weight is negative, missing or not a number.
+std::vector<double> load_weights(const std::string& source, const Network& network);
+
+}  // namespace elect

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace elect {
+
+/// A file that appears whole or not at all. Until `commit`, text goes to a draft beside it, which
+/// the destructor removes. Open it before long work, so that a bad path is refused at once.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  const std::string& path() const { return path_; }
+
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  std::filesystem::path target_;  ///< With symbolic links followed.
+  std::string draft_;             ///< Empty for a pipe or device, which cannot be replaced.
+  std::FILE* stream_ = nullptr;
+};
+
+}  // namespace elect
