@@ -23,6 +23,16 @@ add_subdirectory(src/elect)
 add_executable(elect src/main.cpp)
 target_link_libraries(elect PRIVATE elect_cli)
 
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_FOUND)
+  add_library(elect_mpi MODULE src/elect/mpi/mpi_ranks.cpp)
+  target_link_libraries(elect_mpi PRIVATE elect::core MPI::MPI_CXX)
+  add_dependencies(elect elect_mpi)
+  # As DT_RPATH, the path also holds when a sanitizer's library makes the dlopen call.
+  set_target_properties(elect PROPERTIES BUILD_RPATH "$ORIGIN" LINK_OPTIONS "LINKER:--disable-new-dtags")
+endif()
+
 add_subdirectory(bench)
 
 if(ELECT_TESTS)

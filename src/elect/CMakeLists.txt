@@ -17,8 +17,8 @@ find_package(hwy REQUIRED)
 elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
 
 find_package(TBB REQUIRED)
-elect_layer(experiment PUBLIC elect_simulate PRIVATE Boost::headers hwy::hwy TBB::tbb)
-target_compile_options(elect_experiment PRIVATE -fopenmp-simd)
+elect_layer(experiment PUBLIC elect_simulate PRIVATE Boost::headers hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
+target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 elect_layer(catalog PUBLIC elect_experiment)
 

@@ -92,13 +92,10 @@ struct Kkm {
   }
 
   Rule advance(auto& node, const Token<Id>& token, Port in, Rule rule) {
-    const bool sent = trail.advance(node, token, in, [&](Port port, const Token<Id>& next) {
+    return trail.advance(node, token, in, rule, [&](Port port, const Token<Id>& next) {
       node.count(annex_messages, level);
       node.send(port, Annex{next.owner, next.hops, level, next.up});
     });
-    if (sent) return rule;
-    node.lead({.steps = token.hops});
-    return {"the traversal is complete, leads"};
   }
 
   Rule chase_on(auto& node, const Chase& printed) {

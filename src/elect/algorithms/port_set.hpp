@@ -13,15 +13,18 @@ struct PortSet {
   static PortSet where(Port degree, auto is_member) {
     PortSet set;
     for (Port port = 0; port < degree; ++port) {
-      if (!is_member(port)) continue;
-      ++set.size;
-      set.mixed ^= port;
+      if (is_member(port)) set.add(port);
     }
     return set;
   }
 
   static PortSet all(Port degree) {
     return where(degree, [](Port) { return true; });
+  }
+
+  void add(Port port) {
+    ++size;
+    mixed ^= port;
   }
 
   void remove(Port port) {

@@ -31,14 +31,17 @@ struct Trail {
     for (Port port = 0; port < node.degree(); ++port) node.port(port) = {};
   }
 
-  /// Takes the traversal's next step with `send(port, token)`. Returns false if that is to decide.
-  bool advance(auto& node, const Token<Id>& token, Port in, auto send) {
+  /// Takes the traversal's next step with `send(port, token)` and returns `rule`, or else leads.
+  Rule advance(auto& node, const Token<Id>& token, Port in, Rule rule, auto send) {
     if (token.up) node.port(in).child = true;
     last = node.degree() == 0 ? decide : Traversal::next(node, visit, token.hops, in);
-    if (last == decide) return false;
+    if (last == decide) {
+      node.lead({.steps = token.hops});
+      return {"the traversal is complete, leads"};
+    }
     hop = token.hops + 1;
     send(last, Token<Id>{.owner = owner, .hops = hop, .up = last == visit.parent});
-    return true;
+    return rule;
   }
 
   /// After a traversal of `total_hops` has decided: does its spanning tree go down this port?

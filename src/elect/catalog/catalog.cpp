@@ -16,12 +16,6 @@
 namespace elect {
 namespace {
 
-/// 48 bits, so that it survives as a JSON number.
-std::uint64_t fresh_seed() {
-  std::random_device system;
-  return std::uniform_int_distribution<std::uint64_t>(0, (std::uint64_t{1} << 48) - 1)(system);
-}
-
 double parse_rate_exponent(std::string_view text) {
   if (text == "weight") return 1;
   if (text == "constant") return 0;
@@ -48,8 +42,8 @@ double set_weights(const std::string& source, Scenario& scenario) {
   return std::max(total, 1.0);
 }
 
-Election prepare(const Algorithm& algorithm, std::shared_ptr<const Network> network, const Shape& shape,
-                 const ElectionOptions& options) {
+Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network>& network,
+                 const Shape& shape, const ElectionOptions& options) {
   require_connected(*network, shape);
   Scenario scenario{
       .network = network,
@@ -83,6 +77,11 @@ Election prepare(const Algorithm& algorithm, std::shared_ptr<const Network> netw
 
 }  // namespace
 
+std::uint64_t fresh_seed() {
+  std::random_device system;
+  return std::uniform_int_distribution<std::uint64_t>(0, (std::uint64_t{1} << 48) - 1)(system);
+}
+
 const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name) {
   if (name.empty()) return catalog.front();
   const auto found = std::ranges::find(catalog, name, &Algorithm::name);
@@ -92,10 +91,10 @@ const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name) {
   throw InputError("there is no algorithm '{}'; choose from {}", name, fmt::join(names, ", "));
 }
 
-Election prepare_election(const Catalog& catalog, std::shared_ptr<const Network> network,
+Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Network>& network,
                           const ElectionOptions& options) {
   const Shape shape = recognise(*network);
-  Election election = prepare(find_algorithm(catalog, options.algorithm), std::move(network), shape, options);
+  Election election = prepare(find_algorithm(catalog, options.algorithm), network, shape, options);
   if (const auto broken = broken_assumption(election)) throw InputError("{}", *broken);
   return election;
 }

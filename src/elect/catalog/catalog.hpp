@@ -16,10 +16,13 @@ using Catalog = std::vector<Algorithm>;
 
 Catalog built_in_algorithms();
 
+/// From the system. It has 48 bits, so that it survives as a JSON number.
+std::uint64_t fresh_seed();
+
 const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name);
 
 /// Checks the options against the network and the algorithm's assumptions; throws an InputError.
-Election prepare_election(const Catalog& catalog, std::shared_ptr<const Network> network,
+Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Network>& network,
                           const ElectionOptions& options);
 
 /// How an algorithm would run on a network with the default options.

@@ -13,8 +13,9 @@ namespace elect {
 
 /// Compiles an election, followed by its announcement, into the runtimes.
 template <class Protocol>
-Plan plan_for(std::string route, std::uint64_t message_bound, const SettingsOf<Protocol>& settings = {}) {
-  Plan plan{.assumes = Protocol::assumes, .route = std::move(route), .message_bound = message_bound};
+Plan plan_for(const std::string& route, std::uint64_t message_bound,
+              const SettingsOf<Protocol>& settings = {}) {
+  Plan plan{.assumes = Protocol::assumes, .route = route, .message_bound = message_bound};
   if constexpr (requires { Protocol::count_names; }) plan.count_names = Protocol::count_names;
   plan.make_engine = [=](const std::shared_ptr<const Scenario>& scenario) -> std::unique_ptr<Engine> {
     return std::make_unique<Simulator<Announced<Protocol>>>(scenario, settings, message_bound);

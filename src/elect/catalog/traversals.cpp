@@ -52,21 +52,26 @@ std::string describe_traversal(const Request& request) {
   return fmt::format("{} traversal", traversal->description);
 }
 
-std::uint64_t traversal_hops(const Request& request) {
+std::uint64_t longest_walk(const Request& request, NodeIndex tokens) {
+  const std::uint64_t nodes = request.network.node_count() / tokens;
   switch (request.settings.traversal) {
     case TraversalKind::clique:
-      return 2 * std::uint64_t{request.network.node_count()};
+      return 2 * nodes;
     case TraversalKind::depth_first:
-    case TraversalKind::tarry:
-      return 2 * std::uint64_t{request.network.edge_count()};
+    case TraversalKind::tarry: {
+      // Only networks of two and four nodes can have parallel edges, which x(x - 1) does not allow for.
+      const std::uint64_t share_of_ports = 2 * std::uint64_t{request.network.edge_count()} / tokens;
+      return request.network.node_count() <= 4 ? share_of_ports
+                                               : std::min(nodes * (nodes - 1) + 1, share_of_ports);
+    }
     default:
-      return request.network.node_count();
+      return nodes;
   }
 }
 
 std::uint64_t kkm_message_bound(const Request& request) {
   return std::bit_width(request.scenario.initiators.count) *
-         (traversal_hops(request) + request.network.node_count());
+         (longest_walk(request, 1) + request.network.node_count());
 }
 
 }  // namespace elect

@@ -13,8 +13,9 @@ void choose_traversal(std::string_view name, const Network& network, const Shape
 /// "depth-first traversal".
 std::string describe_traversal(const Request& request);
 
-/// The most hops that a whole traversal takes.
-std::uint64_t traversal_hops(const Request& request);
+/// The most hops that each of `tokens` tokens can take on disjoint sets of nodes. For one token
+/// that is a whole traversal.
+std::uint64_t longest_walk(const Request& request, NodeIndex tokens);
 
 /// Theorem 7.24: (1 + floor(log2 k)) (F + N) for k initiators.
 std::uint64_t kkm_message_bound(const Request& request);

@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "elect/cli/mpi.hpp"
 #include "elect/report/table.hpp"
 #include "elect/support/text.hpp"
 
@@ -31,13 +32,15 @@ void on_interrupt(int signal) {
 }  // namespace
 
 void emit(std::string_view text) {
-  fmt::print("{}", text);
+  if (!speaks_for_all()) return;
+fmt::print("{}", text);
   if (std::fflush(stdout) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot write the result");
 }
 
 void tell(std::string_view kind, std::string_view message) {
-  fmt::print(stderr, "{}: {}\n", kind, printable(message));
+  // An error may strike one rank alone, as when its machine lacks the file.
+if (speaks_for_all() || kind == "error") fmt::print(stderr, "{}: {}\n", kind, printable(message));
 }
 
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) { std::signal(SIGINT, on_interrupt); }

@@ -1,22 +1,35 @@
 #include "elect/cli/arguments.hpp"
+#include "elect/cli/mpi.hpp"
 #include "elect/cli/terminal.hpp"
 #include "elect/report/json.hpp"
+#include "elect/report/samples.hpp"
 #include "elect/report/text.hpp"
+#include "elect/support/output_file.hpp"
 
 namespace elect::cli {
 namespace {
 
 struct Trials : Arguments {
+std::string samples_path;
+
   Options options() {
-    return join({network_options(), election_options(), batch_options(), {json_option()}});
+    return join({network_options(), election_options(), batch_options(), {text_option("--samples", "FILE.csv", "Write one row for each trial", samples_path), json_option()}});
   }
 
   Exit act(const Program& program, const Election& chosen) const {
     Progress progress;
     TrialsOptions watched = batch;
     watched.keep_going = [&](std::uint64_t done) { return progress.show_bar(done, batch.trials, "trial"); };
-    const TrialsResult result = run_trials(chosen, watched);
+    std::optional<OutputFile> samples;
+if (!samples_path.empty()) {
+if (speaks_for_all()) samples.emplace(samples_path).write(samples_header);
+watched.on_samples = [&](std::uint64_t first, std::span<const Sample> block) {
+if (samples) samples->write(sample_rows(chosen.network(), first, block));
+};
+}
+const TrialsResult result = run_trials(chosen, watched);
     progress.clear();
+if (samples) samples->commit();
 
     emit(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
     if (result.first_failure)

@@ -21,6 +21,9 @@ class DurationLaw {
   /// If only one node can win, the duration is always 0.
   bool is_continuous() const { return rest_ > 0; }
 
+  /// Tiny weights make durations too short for a double to tell apart.
+  bool is_testable() const { return cdf(1e-300) < 1e-12; }
+
   double cdf(double time) const;
   double quantile(double probability) const;
   double mean() const { return moment(1); }

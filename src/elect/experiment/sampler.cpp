@@ -13,11 +13,12 @@ Sampler::Sampler(const Election& election, EngineChoice choice) : election_(elec
     positions_.resize(tree_->entries.size());
     for (Position position = 0; position < positions_.size(); ++position)
       positions_[node_at(position)] = position;
-    if (removal->ignores_schedule && choice != EngineChoice::events) {
+    skips_events_ = removal->ignores_schedule && choice != EngineChoice::events;
+    if (skips_events_ && election.scenario->weights.empty()) {
       kernel_.emplace(*tree_, Randomness(election.scenario->seed), removal->rate_exponent);
     }
   }
-  if (choice == EngineChoice::kernel && !kernel_) {
+  if (choice == EngineChoice::kernel && !skips_events_) {
     throw InputError(
         "the vector kernel runs only fair, or fair-timed without delay, on a tree or polyominoid of two or "
         "more "
@@ -39,7 +40,9 @@ std::uint64_t Sampler::workspace_bytes() const {
 void Sampler::run(std::uint64_t first_trial, std::span<Sample> samples, Workspace& workspace) const {
   if (kernel_) kernel_->run(first_trial, samples, workspace.kernel);
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (!kernel_ || samples[i].winner == Sample::none) samples[i] = simulate(first_trial + i, workspace);
+    if (kernel_ && samples[i].winner != Sample::none) continue;
+    samples[i] =
+        skips_events_ ? run_directly(first_trial + i, workspace) : simulate(first_trial + i, workspace);
   }
 }
 
@@ -47,14 +50,22 @@ Sample Sampler::simulate(std::uint64_t trial, Workspace& workspace) const {
   if (!workspace.simulator) workspace.simulator = election_.plan.make_engine(election_.scenario);
   const Outcome& outcome = workspace.simulator->run(trial);
   if (find_failure(outcome, election_.network(), election_.plan.message_bound)) return {};
-
-  Sample sample{.winner = outcome.leader, .duration = outcome.duration, .messages = outcome.messages};
-  if (tree_) {
-    const NodeIndex runner_up = election_.network().links(outcome.leader)[outcome.last_port].neighbour;
-    sample.winner = positions_[outcome.leader];
-    sample.last_edge = std::max(sample.winner, positions_[runner_up]);
-  }
+  Sample sample = sample_of(outcome.leader, outcome.last_port, outcome.duration);
+  sample.messages = outcome.messages;
   return sample;
+}
+
+Sample Sampler::run_directly(std::uint64_t trial, Workspace& workspace) const {
+  if (!workspace.direct)
+    workspace.direct.emplace(*election_.scenario, *tree_, election_.plan.leaf_removal->rate_exponent);
+  const auto [leader, victory] = workspace.direct->run(trial);
+  return leader == no_node ? Sample{} : sample_of(leader, victory.last_port, victory.duration);
+}
+
+Sample Sampler::sample_of(NodeIndex leader, Port last_port, double duration) const {
+  if (!tree_) return {.winner = leader, .duration = duration};
+  const NodeIndex runner_up = election_.network().links(leader)[last_port].neighbour;
+  return {positions_[leader], std::max(positions_[leader], positions_[runner_up]), duration};
 }
 
 }  // namespace elect

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "elect/experiment/direct_run.hpp"
 #include "elect/experiment/election.hpp"
 #include "elect/experiment/kernel.hpp"
 #include "elect/experiment/sample.hpp"
@@ -21,12 +22,14 @@ class Sampler {
   /// Each thread needs its own.
   struct Workspace {
     FairKernel::Workspace kernel;
+    std::optional<DirectRun> direct;
     std::unique_ptr<Engine> simulator;
   };
 
   Sampler(const Election& election, EngineChoice choice);
 
-  bool uses_kernel() const { return kernel_.has_value(); }
+  /// If so, no messages are counted.
+  bool uses_kernel() const { return skips_events_; }
   bool has_last_edges() const { return tree_.has_value(); }
   NodeIndex node_at(Position position) const { return tree_ ? tree_->entries[position].node : position; }
 
@@ -40,10 +43,13 @@ class Sampler {
 
  private:
   Sample simulate(std::uint64_t trial, Workspace& workspace) const;
+  Sample run_directly(std::uint64_t trial, Workspace& workspace) const;
+  Sample sample_of(NodeIndex leader, Port last_port, double duration) const;
 
   const Election& election_;
   std::optional<RootedTree> tree_;
   std::vector<Position> positions_;  ///< By node, if there is a tree.
+  bool skips_events_ = false;
   std::optional<FairKernel> kernel_;
 };
 

@@ -3,6 +3,7 @@
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/kolmogorov_smirnov.hpp>
 #include <numeric>
+#include <utility>
 
 namespace elect {
 namespace {
@@ -42,21 +43,32 @@ std::optional<double> Moments::variance() const {
   return squared_deviations / static_cast<double>(count - 1);
 }
 
-std::optional<ChiSquareTest> test_uniform(std::span<const std::uint64_t> counts) {
+std::optional<ChiSquareTest> test_shares(std::span<const std::uint64_t> counts,
+                                         const std::function<double(std::size_t)>& weight_of) {
   const double hits = total(counts);
-  if (hits == 0) return std::nullopt;
-  const double per_cell = hits / static_cast<double>(counts.size());
-  const auto group_size = static_cast<std::size_t>(std::ceil(5 / per_cell));
-  const std::size_t groups = counts.size() / group_size;
-  if (groups < 2) return std::nullopt;
-
-  double statistic = 0;
-  for (std::size_t group = 0; group < groups; ++group) {
-    const auto cells =
-        counts.subspan(group * group_size, group + 1 < groups ? group_size : std::dynamic_extent);
-    const double expected = per_cell * static_cast<double>(cells.size());
-    statistic += std::pow(total(cells) - expected, 2) / expected;
+  double total_weight = 0;
+  for (std::size_t cell = 0; cell < counts.size(); ++cell) {
+    if (weight_of(cell) == 0 && counts[cell] != 0) return ChiSquareTest{HUGE_VAL, counts.size(), 0};
+    total_weight += weight_of(cell);
   }
+
+  struct Group {
+    double hits = 0, weight = 0;
+  } open, last;
+  const auto expected = [&](const Group& group) { return hits * group.weight / total_weight; };
+  const auto deviation = [&](const Group& group) {
+    return std::pow(group.hits - expected(group), 2) / expected(group);
+  };
+  double statistic = 0;
+  std::uint64_t groups = 0;
+  for (std::size_t cell = 0; cell < counts.size(); ++cell) {
+    open = {open.hits + static_cast<double>(counts[cell]), open.weight + weight_of(cell)};
+    if (expected(open) < 5) continue;
+    if (groups++ != 0) statistic += deviation(last);
+    last = std::exchange(open, {});
+  }
+  if (groups < 2) return std::nullopt;
+  statistic += deviation({last.hits + open.hits, last.weight + open.weight});
   const boost::math::chi_squared law(static_cast<double>(groups - 1));
   return ChiSquareTest{statistic, groups, cdf(complement(law, statistic))};
 }

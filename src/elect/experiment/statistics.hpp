@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -29,11 +30,16 @@ struct ChiSquareTest {
   double p;
 };
 
-/// Pearson's test that all cells are equally likely.
+/// Pearson's test that cells are hit in proportion to their weights.
 ///
 /// The chi-square law holds only if each cell expects several hits, so neighbouring cells are pooled
 /// until they expect five: put cells that might share a bias side by side. Empty if too few hits remain.
-std::optional<ChiSquareTest> test_uniform(std::span<const std::uint64_t> counts);
+std::optional<ChiSquareTest> test_shares(std::span<const std::uint64_t> counts,
+                                         const std::function<double(std::size_t)>& weight_of);
+
+inline std::optional<ChiSquareTest> test_uniform(std::span<const std::uint64_t> counts) {
+  return test_shares(counts, [](std::size_t) { return 1.0; });
+}
 
 struct KolmogorovSmirnovTest {
   double distance;

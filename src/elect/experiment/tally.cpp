@@ -27,7 +27,7 @@ void Counts::add(std::span<const Sample> samples, const QuantileBins* law_bins) 
 }
 
 void Counts::merge(const Counts& other) {
-  for (const auto list : {&Counts::wins, &Counts::last_edges, &Counts::octave_bins, &Counts::quantile_bins}) {
+  for (const auto list : lists) {
     std::ranges::transform(this->*list, other.*list, (this->*list).begin(), std::plus());
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -16,6 +17,9 @@ struct Counts {
   std::vector<std::uint64_t> last_edges;  ///< By the position of the lower end; may be empty.
   std::vector<std::uint64_t> octave_bins;
   std::vector<std::uint64_t> quantile_bins;  ///< Empty if there is no law to test.
+
+  static constexpr std::array lists{&Counts::wins, &Counts::last_edges, &Counts::octave_bins,
+                                    &Counts::quantile_bins};
 
   Counts(NodeIndex nodes, bool with_last_edges, bool with_law);
 

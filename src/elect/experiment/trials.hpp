@@ -1,26 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "elect/experiment/batch.hpp"
 #include "elect/experiment/duration_law.hpp"
 #include "elect/experiment/election.hpp"
-#include "elect/experiment/sampler.hpp"
-#include "elect/experiment/tally.hpp"
 
 namespace elect {
-
-struct TrialsOptions {
-  std::uint64_t trials = 10'000;
-  unsigned threads = 0;  ///< 0 for all cores.
-  EngineChoice engine = EngineChoice::automatic;
-
-  /// Hears how many trials are done, from one thread at a time. Returning false stops the work early.
-  std::function<bool(std::uint64_t)> keep_going;
-};
 
 /// Trials 0 to sums.trials - 1. Failed ones are counted, and enter no other statistic.
 struct TrialsResult {
@@ -38,7 +27,7 @@ struct TrialsResult {
   std::optional<KolmogorovSmirnovTest> law_test;
 };
 
-/// The result is the same for any number of threads, and memory does not grow with the trials.
+/// The result is the same for any number of threads and ranks, and memory does not grow with the trials.
 TrialsResult run_trials(const Election& election, const TrialsOptions& options);
 
 }  // namespace elect

@@ -95,6 +95,12 @@ constexpr Rule ring_timer(Protocol& protocol, Node& node) {
   }
 }
 
+/// For handlers that end with a win: `return lead(node, {"why"});`
+constexpr Rule lead(auto& node, Rule rule) {
+  node.lead();
+  return rule;
+}
+
 /// A node whose `lead` goes to an enclosing protocol instead of the runtime.
 template <class Node, class OnLead>
 struct WhenLeading : Node {

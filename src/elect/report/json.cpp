@@ -35,6 +35,17 @@ Json heading(const Election& election) {
 
 }  // namespace
 
+std::string algorithms_json(const Catalog& catalog) {
+  Json list = Json::array();
+  for (const Algorithm& algorithm : catalog) {
+    list.push_back({{"name", algorithm.name},
+                    {"summary", algorithm.summary},
+                    {"assumptions", algorithm.needs},
+                    {"message_bound", algorithm.bound}});
+  }
+  return line(list);
+}
+
 std::string info_json(const Network& network, const Shape& shape, std::span<const Applicability> algorithms) {
   Json applicable = Json::array();
   for (const Applicability& entry : algorithms) {

@@ -10,6 +10,7 @@
 
 namespace elect {
 
+std::string algorithms_json(const Catalog& catalog);
 std::string info_json(const Network& network, const Shape& shape, std::span<const Applicability> algorithms);
 std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result);
 std::string trials_json(const Election& election, const TrialsResult& result);

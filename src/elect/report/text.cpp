@@ -35,6 +35,20 @@ Table election_heading(std::string_view source, const Election& election) {
   return table;
 }
 
+std::string algorithms_text(const Catalog& catalog) {
+  Table table("ll");
+  for (const Algorithm& algorithm : catalog) {
+    table.add({algorithm.name, algorithm.summary});
+    table.add({"  needs", algorithm.needs});
+    table.add({"  bound", algorithm.bound});
+    table.add({});
+  }
+  return table.text() +
+         "Bounds count messages without the announcement, for N nodes, E edges, k initiators and a tree of "
+         "diameter D.\n"
+         "A whole traversal takes F hops, and at most f(x) while it holds x nodes.\n";
+}
+
 std::string info_text(std::string_view source, const Network& network, const Shape& shape,
                       std::span<const Applicability> algorithms) {
   Port least = no_port, most = 0;

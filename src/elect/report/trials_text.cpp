@@ -21,6 +21,12 @@ std::string bar(double share_of_longest) {
   return text;
 }
 
+std::string engine(const Election& election, const TrialsResult& result) {
+  if (!result.used_kernel) return "in the event simulator";
+  if (!election.scenario->weights.empty()) return "without an event queue";
+  return fmt::format("in the vector kernel ({})", vector_instructions());
+}
+
 std::string summary(const Election& election, const TrialsResult& result) {
   const Sums& sums = result.sums;
   Table table("lrr");
@@ -97,11 +103,8 @@ std::string tests(const TrialsResult& result) {
 std::string trials_text(std::string_view source, const Election& election, const TrialsResult& result) {
   const Sums& sums = result.sums;
   Table heading = election_heading(source, election);
-  heading.add(
-      {"trials",
-       fmt::format("{}{}, in the {}", with_commas(sums.trials), result.complete ? "" : " until interrupted",
-                   result.used_kernel ? fmt::format("vector kernel ({})", vector_instructions())
-                                      : "event simulator")});
+  heading.add({"trials", fmt::format("{}{}, {}", with_commas(sums.trials),
+                                     result.complete ? "" : " until interrupted", engine(election, result))});
   if (sums.failures() != 0) {
     heading.add({"FAILED", fmt::format("{} ({}), left out below", counted(sums.failures(), "trial"),
                                        percent(static_cast<double>(sums.failures()) / sums.trials))});

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "elect/protocol/protocol.hpp"
+
+namespace elect {
+
+/// Chang and Roberts: every initiator's identity goes round until it meets a larger initiator.
+struct ChangRoberts {
+  struct Candidate {
+    static constexpr const char* name = "candidate";
+    Identity identity = 0;
+    ELECT_FIELDS(identity)
+  };
+
+  static constexpr Assumptions assumes{.network = NetworkClass::oriented_ring, .identities = true};
+  using Message = Messages<Candidate>;
+
+  bool initiator = false;
+  ELECT_FIELDS(initiator)
+
+  Rule on_start(auto& node) {
+    initiator = true;
+    if (node.degree() == 0) return lead(node, {"is alone, leads"});
+    node.send(forward_port, Candidate{node.identity()});
+    return {"sends its identity"};
+  }
+
+  Rule on_message(auto& node, Port /*in*/, const Candidate& candidate) {
+    if (candidate.identity == node.identity()) return lead(node, {"its own identity came round, leads"});
+    if (initiator && candidate.identity < node.identity()) return {"smaller than its own, drops it"};
+    node.send(forward_port, candidate);
+    return {"passes it on"};
+  }
+
+  static bool announces_on(auto& /*node*/, Port port, std::uint32_t /*steps*/) {
+    return port == forward_port;
+  }
+};
+
+}  // namespace elect

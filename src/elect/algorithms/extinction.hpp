@@ -1,0 +1,63 @@
+#pragma once
+
+#include "elect/protocol/protocol.hpp"
+
+namespace elect {
+
+/// Every initiator starts an echo wave. Nodes serve only the largest wave that they have seen, so
+/// only the largest of all completes.
+struct Extinction {
+  struct Wave {
+    static constexpr const char* name = "wave";
+    Identity owner = 0;
+    bool echo = false;  ///< It comes back from a child.
+    ELECT_FIELDS(owner, echo)
+  };
+
+  struct PortState {
+    bool child = false;
+    ELECT_FIELDS(child)
+  };
+
+  static constexpr Assumptions assumes{.identities = true};
+  using Message = Messages<Wave>;
+
+  bool in_wave = false;
+  Identity owner = 0;
+  Port parent = no_port;
+  Port heard = 0;
+  ELECT_FIELDS(in_wave, owner, parent, heard)
+
+  Rule on_start(auto& node) {
+    join(node, node.identity(), no_port);
+    return finish_if_complete(node, {"starts a wave"});
+  }
+
+  Rule on_message(auto& node, Port in, const Wave& wave) {
+    if (in_wave && wave.owner < owner) return {"a smaller wave, drops it"};
+    const bool larger = !in_wave || wave.owner > owner;
+    if (larger) join(node, wave.owner, in);
+    ++heard;
+    node.port(in).child = wave.echo;
+    return finish_if_complete(node, {larger ? "joins this wave" : "waits for its other neighbours"});
+  }
+
+  static bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) { return node.port(port).child; }
+
+ private:
+  void join(auto& node, Identity wave_owner, Port in) {
+    *this = {.in_wave = true, .owner = wave_owner, .parent = in};
+    for (Port port = 0; port < node.degree(); ++port) {
+      if (port != in) node.send(port, Wave{owner});
+    }
+  }
+
+  Rule finish_if_complete(auto& node, Rule otherwise) {
+    if (heard < node.degree()) return otherwise;
+    if (parent == no_port) return lead(node, {"its own wave is complete, leads"});
+    node.send(parent, Wave{.owner = owner, .echo = true});
+    return {"has heard from all neighbours, echoes to its parent"};
+  }
+};
+
+}  // namespace elect

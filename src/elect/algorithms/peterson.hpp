@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "elect/protocol/protocol.hpp"
+
+namespace elect {
+
+/// Peterson, and Dolev, Klawe and Rodeh. In each round an active node learns the values of the two
+/// active nodes behind it, and takes over the nearer one if that is the largest of the three. At
+/// most every other node can. Only their order tells the two messages apart, so links must be FIFO.
+struct Peterson {
+  struct Value {
+    static constexpr const char* name = "value";
+    Identity value = 0;
+    ELECT_FIELDS(value)
+  };
+
+  static constexpr Assumptions assumes{
+      .network = NetworkClass::oriented_ring, .identities = true, .fifo = true};
+  static constexpr std::array count_names{"round", "active"};
+  using Message = Messages<Value>;
+
+  bool active = false;
+  bool heard_nearer = false;
+  std::uint8_t round = 0;
+  Identity current = 0;
+  Identity nearer = 0;
+  ELECT_FIELDS(active, heard_nearer, round, current, nearer)
+
+  Rule on_start(auto& node) {
+    if (node.degree() == 0) return lead(node, {"is alone, leads"});
+    return begin_round(node, 0, node.identity(), {"sends its identity"});
+  }
+
+  Rule on_message(auto& node, Port /*in*/, const Value& message) {
+    if (!active) return pass_on(node, message, {"is passive, relays it"});
+    if (!heard_nearer) {
+      if (message.value == current) return lead(node, {"its own value came round, leads"});
+      heard_nearer = true;
+      nearer = message.value;
+      return pass_on(node, message, {"takes it as the nearer value, and passes it on"});
+    }
+    if (nearer > current && nearer > message.value) {
+      return begin_round(node, round + 1, nearer,
+                         {"the nearer value is the largest, takes it to the next round"});
+    }
+    *this = {};
+    return {"the nearer value is not the largest, turns passive"};
+  }
+
+  static bool announces_on(auto& /*node*/, Port port, std::uint32_t /*steps*/) {
+    return port == forward_port;
+  }
+
+ private:
+  Rule begin_round(auto& node, std::uint8_t number, Identity value, Rule rule) {
+    *this = {.active = true, .round = number, .current = value};
+    node.count(0, round);
+    return pass_on(node, {value}, rule);
+  }
+
+  static Rule pass_on(auto& node, const Value& message, Rule rule) {
+    node.send(forward_port, message);
+    return rule;
+  }
+};
+
+}  // namespace elect
