@@ -12,16 +12,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-template <class Test>
-std::string_view take_while(std::string_view& text, Test test) {
-  const std::string_view taken(text.begin(), std::find_if_not(text.begin(), text.end(), test));
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
 bool is_comment(std::string_view text) {
   return text.starts_with('#') || text.starts_with('%') || text.starts_with("//");
 }

@@ -6,6 +6,13 @@
 #include <cctype>
 
 namespace elect {
+namespace {
+
+std::string_view without_sign(std::string_view text) {
+  return text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
+}
+
+}  // namespace
 
 std::size_t find_non_text(std::string_view bytes) {
   namespace utf = boost::locale::utf;
@@ -23,10 +30,15 @@ bool same_word(std::string_view left, std::string_view right) {
       left, right, [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
 }
 
+bool means_infinity(std::string_view text) {
+  return same_word(without_sign(text), "inf") || same_word(without_sign(text), "infinity");
+}
+
 bool means_no_number(std::string_view text) {
-  constexpr std::array<std::string_view, 7> spellings{"", "nan", "na", "null", "none", "inf", "infinity"};
-  if (text.starts_with('+') || text.starts_with('-')) text.remove_prefix(1);
-  return std::ranges::any_of(spellings, [&](std::string_view spelling) { return same_word(text, spelling); });
+  constexpr std::array<std::string_view, 5> spellings{"", "nan", "na", "null", "none"};
+  return means_infinity(text) || std::ranges::any_of(spellings, [&](std::string_view spelling) {
+           return same_word(without_sign(text), spelling);
+         });
 }
 
 std::string excerpt(std::string_view text) {

@@ -1,0 +1,116 @@
+#include "elect/network/formats/csv.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <optional>
+
+#include "elect/network/formats/words.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// The rarest in ordinary text comes first, and wins a tie.
+constexpr std::string_view separators = "\t;,";
+
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  std::size_t quote = text.find('"', opening + 1);
+  while (quote != npos && text.substr(quote).starts_with("\"\"")) quote = text.find('"', quote + 2);
+  return quote;
+}
+
+std::optional<char> take_declared_separator(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const std::string_view declaration = line.substr(line.starts_with('"') ? 1 : 0);
+  constexpr std::string_view key = "sep=";
+  if (declaration.size() <= key.size() || !same_word(declaration.substr(0, key.size()), key))
+    return std::nullopt;
+  text.remove_prefix(line.size());
+  return declaration[key.size()];
+}
+
+/// Many rows vote, since the first may be a title.
+char likeliest_separator(std::string_view text) {
+  constexpr int voting_rows = 100;
+  std::array<int, separators.size()> votes{}, row_votes{};
+  bool starts_field = true;
+  int rows = 0;
+  for (std::size_t i = 0; i < text.size() && rows < voting_rows; ++i) {
+    const char c = text[i];
+    const std::size_t candidate = separators.find(c);
+    if (c == '"' && starts_field) {
+      i = closing_quote(text, i);
+      if (i == npos) break;
+    } else if (c == '\n') {
+      rows += row_votes != decltype(row_votes){};
+      row_votes = {};
+    } else if (candidate != npos) {
+      const bool may_be_decimal =
+          c == ',' && i > 0 && i + 1 < text.size() && is_digit(text[i - 1]) && is_digit(text[i + 1]);
+      const int vote = std::max(row_votes[candidate], may_be_decimal ? 1 : 2);
+      votes[candidate] += vote - std::exchange(row_votes[candidate], vote);
+    }
+    if (c != ' ') starts_field = c == '\n' || candidate != npos;
+  }
+  const auto most = std::ranges::max_element(votes);
+  return *most == 0 ? ',' : separators[most - votes.begin()];
+}
+
+}  // namespace
+
+std::size_t CsvRow::filled_width() const {
+  std::size_t width = fields.size();
+  while (width > 0 && fields[width - 1].empty()) --width;
+  return width;
+}
+
+CsvSplitter::CsvSplitter(const Source& source) : source_(source), rest_(source.text()) {
+  const std::optional<char> declared = take_declared_separator(rest_);
+  separator_ = declared ? *declared : likeliest_separator(rest_);
+}
+
+bool CsvSplitter::next(CsvRow& row) {
+  while (!rest_.empty()) {
+    row.at = source_.offset_of(rest_);
+    row.fields.clear();
+    for (bool more = true; more;) {
+      row.fields.push_back(take_field());
+      more = rest_.starts_with(separator_);
+      if (!rest_.empty()) rest_.remove_prefix(1);
+    }
+    if (row.filled_width() > 0) return true;
+  }
+  return false;
+}
+
+std::string_view CsvSplitter::take_field() {
+  skip_blanks();
+  if (rest_.starts_with('"')) return take_quoted_field();
+  return trim(take_while(rest_, [&](char c) { return !ends_field(c); }));
+}
+
+std::string_view CsvSplitter::take_quoted_field() {
+  const std::string_view start = rest_;
+  const std::size_t closing = closing_quote(start, 0);
+  if (closing == npos) {
+    source_.fail(source_.offset_of(start), "the quote that opens {} is never closed", excerpt(start));
+  }
+  rest_.remove_prefix(closing + 1);
+  skip_blanks();
+  if (!rest_.empty() && !ends_field(rest_.front())) {
+    source_.fail(source_.offset_of(start),
+                 "text follows the closing quote in {}. Write a quote inside quotes twice", excerpt(start));
+  }
+  const std::string_view field = start.substr(1, closing - 1);
+  if (field.find('"') == npos) return field;
+  return unescaped_.emplace_back(boost::replace_all_copy(std::string(field), "\"\"", "\""));
+}
+
+void CsvSplitter::skip_blanks() {
+  take_while(rest_, [&](char c) { return is_blank(c) && c != separator_; });
+}
+
+}  // namespace elect

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "elect/network/formats/source.hpp"
+
+namespace elect {
+
+struct CsvRow {
+  Offset at = 0;
+  std::vector<std::string_view> fields;  ///< Without their quotes, or the blanks outside those.
+
+  /// Empty past the row's end, since some programs leave out trailing fields.
+  std::string_view operator[](std::size_t column) const {
+    return column < fields.size() ? fields[column] : std::string_view();
+  }
+
+  /// The number of columns up to the last that is not empty.
+  std::size_t filled_width() const;
+};
+
+/// Splits RFC 4180 text. The separator is the one on Excel's "sep=" line, or else whichever of tab, semicolon
+/// and comma splits most of the first rows.
+class CsvSplitter {
+ public:
+  explicit CsvSplitter(const Source& source);
+
+  char separator() const { return separator_; }
+
+  /// Reads the next row that is not empty, if any. Its fields live as long as the splitter and the source.
+  bool next(CsvRow& row);
+
+ private:
+  std::string_view take_field();
+  std::string_view take_quoted_field();
+  void skip_blanks();
+  bool ends_field(char c) const { return c == separator_ || c == '\n'; }
+
+  const Source& source_;
+  std::string_view rest_;
+  char separator_;
+  std::deque<std::string> unescaped_;  ///< Fields with doubled quotes cannot be views into the source.
+};
+
+}  // namespace elect
