@@ -1,6 +1,7 @@
 #include "elect/network/formats/builder.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -83,6 +84,8 @@ void NetworkBuilder::set_property(NodeIndex node, std::string_view key, std::str
     if (!value.empty() && (is_label || data_.labels[node].empty())) data_.labels[node] = value;
   } else if (const auto number = parse_number(value)) {
     set_number(node, key, *number);
+  } else if (means_infinity(value)) {
+    set_number(node, key, value.starts_with('-') ? -HUGE_VAL : HUGE_VAL);
   }
 }
 
