@@ -41,6 +41,7 @@ struct Command {
   std::function<Exit(const Program&)> run;
 };
 
+Command exact_command();
 Command info_command();
 Command run_command();
 Command trials_command();
