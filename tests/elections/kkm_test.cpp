@@ -3,63 +3,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "elect/support/split_mix.hpp"
-#include "elections/elections.hpp"
+#include "elections/any_election.hpp"
 
 namespace elect {
 namespace {
-
-int pick(int least, int most) { return *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); }
-
-/// The same graph with its ports in any order, as a file might give it.
-Network with_shuffled_ports(const Network& network, std::uint64_t seed) {
-  std::vector<Edge> edges;
-  for (NodeIndex node = 0; node < network.node_count(); ++node) {
-    for (const Link& link : network.links(node)) {
-      if (node < link.neighbour) edges.push_back({node, link.neighbour});
-    }
-  }
-  SplitMix(seed).shuffle_front(std::span(edges), edges.size());
-  return {network.node_count(), edges};
-}
-
-Network any_network_for(const std::string& traversal) {
-  if (traversal == "torus") return generate(sized_generator("torus", pick(2, 6)));
-  if (traversal == "hypercube") return generate(sized_generator("hypercube", pick(1, 5)));
-  const int seed = pick(0, 1'000'000);
-  if (traversal == "ring" || traversal == "clique") {
-    const Network network = generate(sized_generator(traversal, pick(2, traversal == "ring" ? 40 : 14)));
-    return seed % 2 == 0 ? network : with_shuffled_ports(network, seed);
-  }
-  const int nodes = pick(2, 30);
-  const int edges = pick(nodes - 1, std::min(3 * nodes, nodes * (nodes - 1) / 2));
-  return with_shuffled_ports(generate(fmt::format("random:{},{}", nodes, edges), seed), seed);
-}
-
-ElectionOptions any_schedule(const std::string& algorithm, const std::string& traversal, int initiators) {
-  return {.algorithm = algorithm,
-          .traversal = traversal,
-          .ids = *rc::gen::element<std::string>("random", "random", "ascending", "descending"),
-          .initiators = fmt::format("random:{}", initiators),
-          .delay = *rc::gen::element<std::string>("exp:1", "exp:1e-9", "0", "const:1", "uniform:0,1",
-                                                  "uniform:1,1.1"),
-          .reorder = pick(0, 1) == 1,
-          .seed = pick(0, 1'000'000)};
-}
-
-std::uint64_t hops_of_traversal(const std::string& traversal, const Network& network) {
-  if (traversal == "dfs" || traversal == "tarry") return 2 * std::uint64_t{network.edge_count()};
-  return traversal == "clique" ? 2 * (network.node_count() - 1) : network.node_count();
-}
-
-void assert_all_know_one_leader(const Outcome& outcome, NodeIndex nodes) {
-  RC_ASSERT(outcome.complaint == nullptr);
-  RC_ASSERT(outcome.leader < nodes);
-  RC_ASSERT(outcome.second_leader == no_node);
-  RC_ASSERT(outcome.misinformed == no_node);
-  RC_ASSERT(outcome.followers == nodes - 1);
-  RC_ASSERT(outcome.announcements == nodes - 1);
-}
 
 /// Checks Lemma 7.22 and each level's cost, and returns the number of token messages.
 std::uint64_t checked_token_messages(const Outcome& outcome, std::uint64_t initiators, std::uint64_t hops,
@@ -100,6 +47,9 @@ void check_elections(const std::string& algorithm, const std::string& traversal)
     if (needs_no_tokens) continue;
     const std::uint64_t token_messages = checked_token_messages(outcome, initiators, limit, nodes);
     RC_ASSERT(token_messages <= theorem_7_24);
+    for (const auto& [tokens, annexes, chases, unused] : outcome.counts) {
+      RC_ASSERT(traversal != "clique" || chases <= 3 * tokens);
+    }
     if (algorithm == "kkm") {
       RC_ASSERT(outcome.messages == token_messages);
       RC_ASSERT(election.plan.message_bound == theorem_7_24);
@@ -126,6 +76,42 @@ TEST_P(Traversal, ALoneInitiatorWinsAfterExactlyOneTraversal) {
     RC_ASSERT(outcome.leader == initiator);
     RC_ASSERT(outcome.messages == hops_of_traversal(GetParam(), network));
   }));
+}
+
+TEST_P(Traversal, AttiyaElectsAnInitiatorWithinItsBound) {
+  EXPECT_TRUE(rc::check([] {
+    const Network network = any_network_for(GetParam());
+    const Election election = prepare(network, any_schedule("attiya", GetParam(), pick(1, network.node_count())));
+    for_each_checked_trial(election, [&](const Outcome& outcome, const std::vector<NodeIndex>& initiators, const auto&) {
+      RC_ASSERT(outcome.announcements == network.node_count() - 1);
+      RC_ASSERT(std::ranges::count(initiators, outcome.leader) == 1);
+    });
+  }));
+}
+
+TEST(Attiya, BoundIsTheSumOverItsWalks) {
+  // Walks of 6, 3, 2, 1, 1, 1 hops on the ring and twice that on the clique. The grid has 14 ports, and 14, 7, 3, 1, 1, 1.
+  EXPECT_EQ(prepare("ring:6", {.algorithm = "attiya"}).plan.message_bound, 6 + 4 * 8 + 5);
+  EXPECT_EQ(prepare("clique:6", {.algorithm = "attiya"}).plan.message_bound, 12 + 4 * 16 + 5);
+  EXPECT_EQ(prepare("grid:3x2", {.algorithm = "attiya"}).plan.message_bound, 14 + 4 * 13 + 5);
+}
+
+TEST(Constructions, StayUnderTheirBoundsUpTo4096Nodes) {
+  for (const char* source : {"ring:64", "ring:4096", "clique:64", "clique:4096", "torus:8x8", "torus:64x64", "hypercube:6", "hypercube:12"}) {
+    const auto network = std::make_shared<const Network>(generate(source));
+    const double nodes = network->node_count();
+    const bool clique = source[0] == 'c';
+    for (const std::string algorithm : {"kkm", "attiya"}) {
+      SCOPED_TRACE(algorithm + " on " + source);
+      const Election election = prepare_election(built_in_algorithms(), network, {.algorithm = algorithm, .seed = 1});
+      const Sums sums = run_trials(election, {.trials = 4, .threads = 1}).sums;
+      EXPECT_EQ(sums.failures(), 0);
+      if (algorithm != "kkm") continue;
+      EXPECT_LE(sums.messages.max, (1 + std::log2(nodes)) * (clique ? 3 : 2) * nodes);
+      // 2N annexes on each of 1 + log2 N levels, and three hops for each of under 2N tokens that chase.
+      EXPECT_LE(sums.messages.max, clique ? 2 * nodes * std::log2(nodes) + 8 * nodes : HUGE_VAL);
+    }
+  }
 }
 
 TEST_P(Traversal, TheRepairChangesNothingUnderFifo) {

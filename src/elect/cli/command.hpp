@@ -42,6 +42,7 @@ struct Command {
 };
 
 Command algorithms_command();
+Command exact_command();
 Command info_command();
 Command run_command();
 Command trials_command();
