@@ -32,14 +32,16 @@ def test_samples_hold_every_trial_in_order(elect):
 
 
 def test_samples_mark_failed_trials(elect):
-    done = elect("trials", "path:2", "-a", "fair-timed", "--as-printed", "--delay", 1, "-n", 200, "--json", "--samples", "s.csv")
+    done = elect(
+        "trials", "path:2", "-a", "fair-timed", "--as-printed", "--delay", 1, "-n", 200, "--json", "--samples", "s.csv"
+    )
     failed = [row for row in rows(elect, "s.csv") if row["ok"] == "false"]
     assert len(failed) == json.loads(done.stdout)["failures"] > 0
     assert {row["leader"] for row in failed} == {""}
 
 
 def test_a_name_in_the_samples_is_no_formula(elect):
-    network = elect.write("net.edges", '=1+1\t@SUM(A1)\n=1+1\t-7\n')
+    network = elect.write("net.edges", "=1+1\t@SUM(A1)\n=1+1\t-7\n")
     elect.json("trials", network, "-n", 100, "--seed", 1, "--samples", "s.csv")
     assert {row["leader"] for row in rows(elect, "s.csv")} == {"'=1+1", "'@SUM(A1)", "-7"}
 

@@ -36,7 +36,8 @@ inline Network any_network_for(const std::string& traversal) {
   return with_shuffled_ports(generate(fmt::format("random:{},{}", nodes, edges), seed), seed);
 }
 
-inline ElectionOptions any_schedule(const std::string& algorithm, const std::string& traversal, int initiators) {
+inline ElectionOptions any_schedule(const std::string& algorithm, const std::string& traversal,
+                                    int initiators) {
   return {.algorithm = algorithm,
           .traversal = traversal,
           .ids = *rc::gen::element<std::string>("random", "random", "ascending", "descending"),

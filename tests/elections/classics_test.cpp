@@ -9,9 +9,11 @@ namespace {
 void check_largest_initiator_wins(const std::string& algorithm, const std::string& family) {
   const Network network = any_network_for(family);
   const Election election = prepare(network, any_schedule(algorithm, "auto", pick(1, network.node_count())));
-  for_each_checked_trial(election, [](const Outcome& outcome, const auto& initiators, const auto& identities) {
-    RC_ASSERT(outcome.leader == std::ranges::max(initiators, {}, [&](NodeIndex node) { return identities[node]; }));
-  });
+  for_each_checked_trial(
+      election, [](const Outcome& outcome, const auto& initiators, const auto& identities) {
+        RC_ASSERT(outcome.leader ==
+                  std::ranges::max(initiators, {}, [&](NodeIndex node) { return identities[node]; }));
+      });
 }
 
 TEST(ChangRoberts, ElectsTheLargestInitiator) {
@@ -20,7 +22,8 @@ TEST(ChangRoberts, ElectsTheLargestInitiator) {
 
 TEST(ChangRoberts, CostsWhatTheBookSays) {
   const auto messages = [](const char* ids) {
-    return run_trials(prepare("ring:20", {.algorithm = "chang-roberts", .ids = ids}), {.trials = 20'000}).sums.messages;
+    return run_trials(prepare("ring:20", {.algorithm = "chang-roberts", .ids = ids}), {.trials = 20'000})
+        .sums.messages;
   };
   EXPECT_EQ(messages("ascending").max, 2 * 20 - 1);
   EXPECT_EQ(messages("descending").min, 20 * 21 / 2);
@@ -33,7 +36,8 @@ TEST(Extinction, ElectsTheLargestInitiator) {
 }
 
 TEST(Extinction, ALoneWaveCrossesEachEdgeOnceEachWay) {
-  const Outcome outcome = run_election(prepare("random:20,50", {.algorithm = "extinction", .initiators = "3"}), 0).outcome;
+  const Outcome outcome =
+      run_election(prepare("random:20,50", {.algorithm = "extinction", .initiators = "3"}), 0).outcome;
   EXPECT_EQ(outcome.messages, 100);
   EXPECT_EQ(outcome.announcements, 19);
 }
@@ -43,12 +47,14 @@ TEST(Peterson, HalvesTheActiveNodesAtTwoLapsARound) {
     const Network ring = any_network_for("ring");
     ElectionOptions options = any_schedule("peterson", "auto", pick(1, ring.node_count()));
     options.reorder = false;
-    for_each_checked_trial(prepare(ring, options), [&](const Outcome& outcome, const auto& initiators, const auto&) {
-      const unsigned rounds = outcome.phases();
-      RC_ASSERT(outcome.counts[0][0] == initiators.size());
-      for (unsigned round = 1; round < rounds; ++round) RC_ASSERT(outcome.counts[round][0] <= outcome.counts[round - 1][0] / 2);
-      RC_ASSERT(outcome.messages == (2 * rounds - 1) * ring.node_count());
-    });
+    for_each_checked_trial(prepare(ring, options),
+                           [&](const Outcome& outcome, const auto& initiators, const auto&) {
+                             const unsigned rounds = outcome.phases();
+                             RC_ASSERT(outcome.counts[0][0] == initiators.size());
+                             for (unsigned round = 1; round < rounds; ++round)
+                               RC_ASSERT(outcome.counts[round][0] <= outcome.counts[round - 1][0] / 2);
+                             RC_ASSERT(outcome.messages == (2 * rounds - 1) * ring.node_count());
+                           });
   }));
 }
 
@@ -61,7 +67,8 @@ TEST(Classics, RefuseWhatTheyDoNotAssume) {
 TEST(Classics, WorkOnOneAndTwoNodes) {
   for (const char* algorithm : {"attiya", "chang-roberts", "peterson", "extinction"}) {
     for (const char* source : {"ring:1", "ring:2"}) {
-      EXPECT_EQ(run_trials(prepare(source, {.algorithm = algorithm}), {.trials = 100}).sums.failures(), 0) << algorithm << source;
+      EXPECT_EQ(run_trials(prepare(source, {.algorithm = algorithm}), {.trials = 100}).sums.failures(), 0)
+          << algorithm << source;
     }
   }
 }

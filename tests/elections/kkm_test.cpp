@@ -81,29 +81,34 @@ TEST_P(Traversal, ALoneInitiatorWinsAfterExactlyOneTraversal) {
 TEST_P(Traversal, AttiyaElectsAnInitiatorWithinItsBound) {
   EXPECT_TRUE(rc::check([] {
     const Network network = any_network_for(GetParam());
-    const Election election = prepare(network, any_schedule("attiya", GetParam(), pick(1, network.node_count())));
-    for_each_checked_trial(election, [&](const Outcome& outcome, const std::vector<NodeIndex>& initiators, const auto&) {
-      RC_ASSERT(outcome.announcements == network.node_count() - 1);
-      RC_ASSERT(std::ranges::count(initiators, outcome.leader) == 1);
-    });
+    const Election election =
+        prepare(network, any_schedule("attiya", GetParam(), pick(1, network.node_count())));
+    for_each_checked_trial(
+        election, [&](const Outcome& outcome, const std::vector<NodeIndex>& initiators, const auto&) {
+          RC_ASSERT(outcome.announcements == network.node_count() - 1);
+          RC_ASSERT(std::ranges::count(initiators, outcome.leader) == 1);
+        });
   }));
 }
 
 TEST(Attiya, BoundIsTheSumOverItsWalks) {
-  // Walks of 6, 3, 2, 1, 1, 1 hops on the ring and twice that on the clique. The grid has 14 ports, and 14, 7, 3, 1, 1, 1.
+  // Walks of 6, 3, 2, 1, 1, 1 hops on the ring and twice that on the clique. The grid has 14 ports, and 14,
+  // 7, 3, 1, 1, 1.
   EXPECT_EQ(prepare("ring:6", {.algorithm = "attiya"}).plan.message_bound, 6 + 4 * 8 + 5);
   EXPECT_EQ(prepare("clique:6", {.algorithm = "attiya"}).plan.message_bound, 12 + 4 * 16 + 5);
   EXPECT_EQ(prepare("grid:3x2", {.algorithm = "attiya"}).plan.message_bound, 14 + 4 * 13 + 5);
 }
 
 TEST(Constructions, StayUnderTheirBoundsUpTo4096Nodes) {
-  for (const char* source : {"ring:64", "ring:4096", "clique:64", "clique:4096", "torus:8x8", "torus:64x64", "hypercube:6", "hypercube:12"}) {
+  for (const char* source : {"ring:64", "ring:4096", "clique:64", "clique:4096", "torus:8x8", "torus:64x64",
+                             "hypercube:6", "hypercube:12"}) {
     const auto network = std::make_shared<const Network>(generate(source));
     const double nodes = network->node_count();
     const bool clique = source[0] == 'c';
     for (const std::string algorithm : {"kkm", "attiya"}) {
       SCOPED_TRACE(algorithm + " on " + source);
-      const Election election = prepare_election(built_in_algorithms(), network, {.algorithm = algorithm, .seed = 1});
+      const Election election =
+          prepare_election(built_in_algorithms(), network, {.algorithm = algorithm, .seed = 1});
       const Sums sums = run_trials(election, {.trials = 4, .threads = 1}).sums;
       EXPECT_EQ(sums.failures(), 0);
       if (algorithm != "kkm") continue;

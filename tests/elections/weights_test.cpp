@@ -11,9 +11,12 @@ namespace {
 
 const std::vector<double> mixed{0.3, 2.5, 0, 1, 0.7, 4, 1.5};
 
-Election weighted(const std::string& source, const std::vector<double>& weights, ElectionOptions options = {}) {
+Election weighted(const std::string& source, const std::vector<double>& weights,
+                  ElectionOptions options = {}) {
   // Two complete cells and a tail.
-  const Network shape = source != "polyominoid" ? generate(source)
+  const Network shape =
+      source != "polyominoid"
+          ? generate(source)
           : Network(7, std::vector<Edge>{{0, 1}, {1, 2}, {3, 4}, {4, 5}, {0, 3}, {1, 4}, {2, 5}, {5, 6}},
                     {.grid = {{0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}, {2, 2}}});
   std::vector<Edge> edges;
@@ -23,7 +26,9 @@ Election weighted(const std::string& source, const std::vector<double>& weights,
     }
   }
   options.weights = "w";
-  return prepare(Network(shape.node_count(), edges, {.grid = shape.data().grid, .attributes = {{"w", weights}}}), options);
+  return prepare(
+      Network(shape.node_count(), edges, {.grid = shape.data().grid, .attributes = {{"w", weights}}}),
+      options);
 }
 
 void expect_shares(const std::string& source, const std::vector<double>& weights) {
@@ -33,7 +38,8 @@ void expect_shares(const std::string& source, const std::vector<double>& weights
   ASSERT_EQ(result.sums.failures(), 0);
   for (std::size_t node = 0; node < weights.size(); ++node) {
     const double share = weights[node] / total;
-    EXPECT_NEAR(result.wins[node], trials * share, 4.5 * std::sqrt(trials * share * (1 - share))) << source << node;
+    EXPECT_NEAR(result.wins[node], trials * share, 4.5 * std::sqrt(trials * share * (1 - share)))
+        << source << node;
   }
   EXPECT_GT(result.fairness.value().p, significance) << source;
   if (result.law_test) {
@@ -59,7 +65,8 @@ TEST(Weights, OnePositiveWeightAlwaysLeads) {
 TEST(Weights, GiveOneResultInEveryEngine) {
   for (const char* source : {"tree:7", "polyominoid"}) {
     const auto direct = sample(weighted(source, mixed), 2000);
-    for (const ElectionOptions& options : {ElectionOptions{.reorder = true}, ElectionOptions{.algorithm = "fair-timed"}}) {
+    for (const ElectionOptions& options :
+         {ElectionOptions{.reorder = true}, ElectionOptions{.algorithm = "fair-timed"}}) {
       const auto simulated = sample(weighted(source, mixed, options), 2000, EngineChoice::events);
       for (std::size_t trial = 0; trial < direct.size(); ++trial) {
         ASSERT_EQ(simulated[trial].winner, direct[trial].winner);

@@ -77,11 +77,12 @@ Options Arguments::batch_options() {
           [this](auto threads) { batch.threads = threads; }, 1, 4096),
       {"--engine", "NAME", "auto, kernel, or events to force the simulator (auto)",
        [this](const std::string& name) { batch.engine = parse_engine(name); }},
-{"--mpi", "", "Split the trials among the processes of an mpirun", [this](const std::string&) {
-batch.ranks = &join_ranks();
-const std::uint64_t common_seed = batch.ranks->gather(std::vector{fresh_seed()}).front();
-election.seed = election.seed.value_or(common_seed);
-}},
+      {"--mpi", "", "Split the trials among the processes of an mpirun",
+       [this](const std::string&) {
+         batch.ranks = &join_ranks();
+         const std::uint64_t common_seed = batch.ranks->gather(std::vector{fresh_seed()}).front();
+         election.seed = election.seed.value_or(common_seed);
+       }},
   };
 }
 
@@ -89,8 +90,9 @@ Option Arguments::json_option() { return flag_option("--json", "Print JSON inste
 
 Exit Arguments::for_each_network(
     const std::function<Exit(const std::shared_ptr<const Network>&)>& act) const {
-  if (source == "-" && batch.ranks != nullptr) throw InputError("only one rank can read standard input; give --mpi a file");
-LoadedNetwork loaded = load_network(source, load);
+  if (source == "-" && batch.ranks != nullptr)
+    throw InputError("only one rank can read standard input; give --mpi a file");
+  LoadedNetwork loaded = load_network(source, load);
   for (const std::string& note : loaded.notes) tell("note", note);
   return act(std::make_shared<const Network>(std::move(loaded.network)));
 }

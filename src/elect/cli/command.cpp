@@ -25,7 +25,8 @@ void add_option(CLI::App& parser, const Option& option) {
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(), trials_command(), exact_command(), info_command(), algorithms_command()};
+  const std::vector commands{run_command(), trials_command(), exact_command(), info_command(),
+                             algorithms_command()};
   CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);
@@ -79,8 +80,8 @@ Option count_option(std::string names, std::string value_name, std::string help,
 int run_program(int argc, const char* const* argv, Catalog catalog) {
   try {
     const Exit status = parse_and_run(argc, argv, {argv[0], std::move(catalog)});
-leave_ranks();
-return speaks_for_all() ? static_cast<int>(status) : 0;
+    leave_ranks();
+    return speaks_for_all() ? static_cast<int>(status) : 0;
   } catch (const InputError& error) {
     tell("error", error.what());
     return static_cast<int>(Exit::bad_input);

@@ -33,14 +33,14 @@ void on_interrupt(int signal) {
 
 void emit(std::string_view text) {
   if (!speaks_for_all()) return;
-fmt::print("{}", text);
+  fmt::print("{}", text);
   if (std::fflush(stdout) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot write the result");
 }
 
 void tell(std::string_view kind, std::string_view message) {
   // An error may strike one rank alone, as when its machine lacks the file.
-if (speaks_for_all() || kind == "error") fmt::print(stderr, "{}: {}\n", kind, printable(message));
+  if (speaks_for_all() || kind == "error") fmt::print(stderr, "{}: {}\n", kind, printable(message));
 }
 
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) { std::signal(SIGINT, on_interrupt); }

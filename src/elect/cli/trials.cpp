@@ -10,10 +10,14 @@ namespace elect::cli {
 namespace {
 
 struct Trials : Arguments {
-std::string samples_path;
+  std::string samples_path;
 
   Options options() {
-    return join({network_options(), election_options(), batch_options(), {text_option("--samples", "FILE.csv", "Write one row for each trial", samples_path), json_option()}});
+    return join({network_options(),
+                 election_options(),
+                 batch_options(),
+                 {text_option("--samples", "FILE.csv", "Write one row for each trial", samples_path),
+                  json_option()}});
   }
 
   Exit act(const Program& program, const Election& chosen) const {
@@ -21,15 +25,15 @@ std::string samples_path;
     TrialsOptions watched = batch;
     watched.keep_going = [&](std::uint64_t done) { return progress.show_bar(done, batch.trials, "trial"); };
     std::optional<OutputFile> samples;
-if (!samples_path.empty()) {
-if (speaks_for_all()) samples.emplace(samples_path).write(samples_header);
-watched.on_samples = [&](std::uint64_t first, std::span<const Sample> block) {
-if (samples) samples->write(sample_rows(chosen.network(), first, block));
-};
-}
-const TrialsResult result = run_trials(chosen, watched);
+    if (!samples_path.empty()) {
+      if (speaks_for_all()) samples.emplace(samples_path).write(samples_header);
+      watched.on_samples = [&](std::uint64_t first, std::span<const Sample> block) {
+        if (samples) samples->write(sample_rows(chosen.network(), first, block));
+      };
+    }
+    const TrialsResult result = run_trials(chosen, watched);
     progress.clear();
-if (samples) samples->commit();
+    if (samples) samples->commit();
 
     emit(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
     if (result.first_failure)
