@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "elect/network/generators/families.hpp"
@@ -94,15 +95,7 @@ Arguments parse_arguments(const Family& family, std::string_view text, std::uint
           seed};
 }
 
-}  // namespace
-
-bool is_generator(std::string_view text) {
-  const auto colon = text.find(':');
-  return colon != std::string_view::npos &&
-         std::ranges::find(families, text.substr(0, colon), &Family::name) != families.end();
-}
-
-Network generate(std::string_view generator, std::uint64_t seed) {
+std::pair<const Family&, Arguments> parse_generator(std::string_view generator, std::uint64_t seed) {
   const Family& family = family_named(generator.substr(0, generator.find(':')));
   const auto numbers = generator.substr(std::min(family.name.size() + 1, generator.size()));
   const Arguments arguments = parse_arguments(family, numbers, seed);
@@ -112,8 +105,23 @@ Network generate(std::string_view generator, std::uint64_t seed) {
     throw InputError("{} is past the limit of {}. Use a smaller size", generator,
                      size.nodes > max_nodes ? counted(max_nodes, "node") : counted(max_edges, "edge"));
   }
+  return {family, arguments};
+}
+
+}  // namespace
+
+bool is_generator(std::string_view text) {
+  const auto colon = text.find(':');
+  return colon != std::string_view::npos &&
+         std::ranges::find(families, text.substr(0, colon), &Family::name) != families.end();
+}
+
+Network generate(std::string_view generator, std::uint64_t seed) {
+  const auto [family, arguments] = parse_generator(generator, seed);
   return family.build(arguments);
 }
+
+void check_generator(std::string_view generator) { parse_generator(generator, 0); }
 
 std::string sized_generator(std::string_view family, std::uint64_t size) {
   const std::string_view parameters = family_named(family).parameters;
