@@ -1,21 +1,11 @@
 #include "elect/report/json.hpp"
 
-#include <functional>
-#include <nlohmann/json.hpp>
+#include "elect/report/json_values.hpp"
 
 namespace elect {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string line(const Json& json) { return json.dump() + '\n'; }
-
 Json when(bool applies, Json value) { return applies ? std::move(value) : Json(); }
-
-template <class Value, class Part = std::identity>
-Json or_null(const std::optional<Value>& value, Part part = {}) {
-  return value ? Json(std::invoke(part, *value)) : Json();
-}
 
 /// Names are distinct, so they are appended without the linear search that an insertion makes.
 Json by_name(const Network& network, auto value_of) {
