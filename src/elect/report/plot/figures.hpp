@@ -1,0 +1,18 @@
+// The figures of the commands. One is empty if no trial gave a result.
+#pragma once
+
+#include <span>
+
+#include "elect/catalog/sweep.hpp"
+#include "elect/experiment/trials.hpp"
+#include "elect/report/plot/panel.hpp"
+
+namespace elect {
+
+/// Who won and, if it varies, how long it took.
+Figure trials_figure(const Election& election, const TrialsResult& result);
+
+/// Duration and unfairness against delay if an algorithm ran under several; otherwise messages against size.
+Figure sweep_figure(std::span<const SweepRow> rows);
+
+}  // namespace elect

@@ -1,0 +1,216 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "elect/report/plot/figures.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+using Rows = std::vector<const SweepRow*>;
+using Place = std::function<double(const SweepRow&)>;
+
+/// Rows that one line joins.
+struct Series {
+  std::string title;
+  Rows rows;  ///< From left to right.
+  std::string colour;
+  int marker;  ///< So that lines differ without colour too.
+
+  std::string style(std::string_view kind) const {
+    return fmt::format("{} pt {} ps 0.6 lw 1.5 lc rgb '{}'", kind, marker, colour);
+  }
+};
+
+std::vector<Series> group(const Rows& rows, const Place& x_of, auto title_of) {
+  constexpr std::array markers{7, 5, 9, 13, 11, 6, 4, 8};
+  std::vector<Series> all;
+  for (const SweepRow* row : rows) {
+    const std::string title = title_of(*row);
+    const std::size_t index = std::ranges::find(all, title, &Series::title) - all.begin();
+    if (index == all.size()) {
+      all.push_back({title,
+                     {},
+                     std::string(plot_colours[index % plot_colours.size()]),
+                     markers[index % markers.size()]});
+    }
+    all[index].rows.push_back(row);
+  }
+  for (Series& series : all)
+    std::ranges::sort(series.rows, {}, [&](const SweepRow* row) { return x_of(*row); });
+  return all;
+}
+
+/// Over a decade or two, powers of ten alone are too few to read values off.
+void add_ticks_at_1_2_5(Panel& panel, char axis, double low) {
+  std::vector<std::string> ticks;
+  const int first = static_cast<int>(std::floor(std::log10(low)));
+  for (int exponent = first; exponent < first + 3; ++exponent) {
+    for (const int digit : {1, 2, 5}) ticks.push_back(fmt::format("{}e{}", digit, exponent));
+  }
+  panel.set(fmt::format("{}tics ({})", axis, fmt::join(ticks, ", ")));
+}
+
+/// Logarithmic if the values span more than a decade.
+void fit_axis(Panel& panel, char axis, const std::set<double>& values) {
+  const double low = *values.begin(), high = *values.rbegin();
+  if (low > 0 && high > 10 * low) {
+    const double margin = std::pow(high / low, 0.04);
+    panel.set(fmt::format("logscale {}", axis));
+    panel.set(fmt::format("{}range [{}:{}]", axis, low / margin, high * margin));
+    if (high < 100 * low) add_ticks_at_1_2_5(panel, axis, low);
+    return;
+  }
+  const double top = high == 0 ? 1 : high;
+  panel.set(fmt::format("{}range [{}:{}]", axis, axis == 'x' ? low - 0.04 * top : 0, 1.04 * top));
+}
+
+/// Returns the heights that must show.
+std::set<double> add_estimates(Panel& panel, const std::vector<Series>& all, const Place& x_of,
+                               std::optional<Estimate> SweepRow::* measure) {
+  std::set<double> heights;
+  for (const Series& series : all) {
+    Points points;
+    for (const SweepRow* row : series.rows) {
+      const auto& estimate = row->*measure;
+      if (!estimate) continue;
+      points.push_back({x_of(*row), estimate->mean, estimate->ci95.value_or(0)});
+      heights.insert({estimate->mean, estimate->mean + estimate->ci95.value_or(0)});
+    }
+    panel.add(points, series.style("yerrorlines"), series.title);
+  }
+  return heights;
+}
+
+/// A dashed line, or a cross where there is only one point to join.
+std::string limit_style(std::size_t points, std::string_view colour) {
+  return fmt::format("{} lc rgb '{}'", points == 1 ? "points pt 1" : "lines dt 2", colour);
+}
+
+Panel sizes_panel(const Rows& rows) {
+  const Place nodes_of = [](const SweepRow& row) { return static_cast<double>(row.nodes); };
+  const auto all = group(rows, nodes_of, [](const SweepRow& row) { return row.point.election.algorithm; });
+  const bool counted =
+      std::ranges::any_of(rows, [](const SweepRow* row) { return row->messages.has_value(); });
+  const SweepRow& first = *rows.front();
+  Panel panel(first.point.size ? fmt::format("nodes ({})", first.family) : "nodes",
+              counted ? "messages (mean, 95% interval)" : "duration (mean, 95% interval)");
+  std::set<double> heights =
+      add_estimates(panel, all, nodes_of, counted ? &SweepRow::messages : &SweepRow::duration);
+  std::set<double> sizes;
+  for (const SweepRow* row : rows) sizes.insert(nodes_of(*row));
+  if (counted) {
+    for (const Series& series : all) {
+      Points bounds;
+      for (const SweepRow* row : series.rows) {
+        bounds.push_back({nodes_of(*row), static_cast<double>(row->message_bound)});
+        heights.insert(bounds.back()[1]);
+      }
+      panel.add(bounds, limit_style(bounds.size(), series.colour));
+    }
+    panel.add_key(limit_style(sizes.size(), "#555555"), "bound");
+  }
+  panel.set("format xy '%.12g'");
+  fit_axis(panel, 'x', sizes);
+  fit_axis(panel, 'y', heights);
+  return panel;
+}
+
+/// Delays at their means. They are spaced evenly instead, under their own names, if they mix laws, or
+/// if they span decades and a 0 rules out a logarithmic axis.
+class DelayAxis {
+ public:
+  explicit DelayAxis(const Rows& rows) {
+    std::set<std::string> laws;
+    for (const SweepRow* row : rows) {
+      const std::string& delay = row->point.election.delay;
+      if (std::ranges::find(delays_, delay) == delays_.end()) delays_.push_back(delay);
+      means_.insert(mean_of(delay));
+      if (mean_of(delay) > 0) laws.insert(delay.substr(0, delay.find(':') + 1));
+    }
+    std::ranges::stable_sort(delays_, {}, mean_of);
+    const bool crowded =
+        means_.size() > 1 && means_.contains(0) && *means_.rbegin() > 20 * *std::next(means_.begin());
+    by_name_ = crowded || laws.size() > 1 || means_.size() < delays_.size();
+  }
+
+  double place(const SweepRow& row) const {
+    const std::string& delay = row.point.election.delay;
+    return by_name_ ? static_cast<double>(std::ranges::find(delays_, delay) - delays_.begin())
+                    : mean_of(delay);
+  }
+
+  Panel panel(std::string_view y_label) const {
+    Panel panel(by_name_ ? "message delay" : "mean message delay", y_label);
+    if (!by_name_) {
+      fit_axis(panel, 'x', means_);
+      return panel;
+    }
+    std::vector<std::string> ticks;
+    std::size_t widest = 0;
+    for (const std::string& delay : delays_) {
+      ticks.push_back(fmt::format("{} {}", gnuplot_text(delay), ticks.size()));
+      widest = std::max(widest, delay.size());
+    }
+    panel.set(fmt::format("xtics {} ({})", widest * ticks.size() > 44 ? "rotate by 45 right" : "",
+                          fmt::join(ticks, ", ")));
+    panel.set(fmt::format("xrange [-0.3:{}]", static_cast<double>(ticks.size()) - 0.7));
+    return panel;
+  }
+
+ private:
+  static double mean_of(const std::string& delay) { return DelayModel::parse(delay).mean(); }
+
+  std::vector<std::string> delays_;
+  std::set<double> means_;
+  bool by_name_;
+};
+
+Figure delays_figure(const Rows& rows) {
+  const DelayAxis axis(rows);
+  const Place x_of = [&](const SweepRow& row) { return axis.place(row); };
+  const bool one_size = rows.front()->nodes == rows.back()->nodes;
+  const auto all = group(rows, x_of, [&](const SweepRow& row) {
+    return row.point.election.algorithm + (one_size ? "" : ", " + counted(row.nodes, "node"));
+  });
+  Panel durations = axis.panel("duration (mean, 95% interval)");
+  fit_axis(durations, 'y', add_estimates(durations, all, x_of, &SweepRow::duration));
+
+  Panel unfairness = axis.panel("unfairness (Cohen's w)");
+  bool measured = false;
+  for (const Series& series : all) {
+    Points values, noise;
+    for (const SweepRow* row : series.rows) {
+      if (!row->unfairness) continue;
+      values.push_back({x_of(*row), row->unfairness->value});
+      noise.push_back({x_of(*row), row->unfairness->noise});
+      measured = true;
+    }
+    unfairness.add(noise, limit_style(noise.size(), one_size ? "#555555" : series.colour));
+    unfairness.add(values, series.style("linespoints"), series.title);
+  }
+  if (!measured) return {durations};
+  unfairness.add_key("lines dt 2 lc rgb '#555555'", "chance (95%)");
+  unfairness.set("yrange [0:*]");
+  return {durations, unfairness};
+}
+
+}  // namespace
+
+Figure sweep_figure(std::span<const SweepRow> rows) {
+  Rows usable;
+  std::set<std::pair<std::string, std::string>> seen;
+  bool several_delays = false;
+  for (const SweepRow& row : rows) {
+    if (row.duration) usable.push_back(&row);
+    several_delays |= !seen.emplace(row.point.source, row.point.election.algorithm).second;
+  }
+  if (usable.empty()) return {};
+  return several_delays ? delays_figure(usable) : Figure{sizes_panel(usable)};
+}
+
+}  // namespace elect
