@@ -24,7 +24,7 @@ void add_option(CLI::App& parser, const Option& option) {
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(), trials_command(), info_command()};
+  const std::vector commands{run_command(), trials_command(), sweep_command(), info_command()};
   CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);

@@ -43,6 +43,7 @@ struct Command {
 
 Command info_command();
 Command run_command();
+Command sweep_command();
 Command trials_command();
 
 /// Parses the command line, runs the command and returns the exit status.

@@ -1,17 +1,22 @@
 #include "elect/cli/arguments.hpp"
+#include "elect/cli/plot_option.hpp"
 #include "elect/cli/terminal.hpp"
 #include "elect/report/json.hpp"
+#include "elect/report/plot/figures.hpp"
 #include "elect/report/text.hpp"
 
 namespace elect::cli {
 namespace {
 
 struct Trials : Arguments {
+  PlotOption plot;
+
   Options options() {
-    return join({network_options(), election_options(), batch_options(), {json_option()}});
+    return join({network_options(), election_options(), batch_options(), {json_option(), plot.option()}});
   }
 
   Exit act(const Program& program, const Election& chosen) const {
+    const auto plot_file = plot.open();
     Progress progress;
     TrialsOptions watched = batch;
     watched.keep_going = [&](std::uint64_t done) { return progress.show_bar(done, batch.trials, "trial"); };
@@ -19,6 +24,7 @@ struct Trials : Arguments {
     progress.clear();
 
     emit(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
+    if (plot_file) draw(*plot_file, trials_figure(chosen, result));
     if (result.first_failure)
       return report_failure(program, chosen, result.sums.first_failure, *result.first_failure);
     return result.complete ? Exit::done : Exit::ended_early;
