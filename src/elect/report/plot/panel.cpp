@@ -8,7 +8,7 @@ namespace elect {
 namespace {
 
 constexpr std::string_view house_style = R"(reset
-set border 3 back lc rgb "#444444"
+set border 3 lc rgb "#444444"
 set tics nomirror out scale 0.6
 set key above left Left reverse samplen 2
 set style fill solid noborder

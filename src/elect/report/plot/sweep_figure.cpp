@@ -196,6 +196,7 @@ Figure delays_figure(const Rows& rows) {
   if (!measured) return {durations};
   unfairness.add_key("lines dt 2 lc rgb '#555555'", "chance (95%)");
   unfairness.set("yrange [0:*]");
+  unfairness.set("border 3 back");  // A fair election's line runs along the axis.
   return {durations, unfairness};
 }
 
