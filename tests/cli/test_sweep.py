@@ -11,10 +11,10 @@ import subprocess
 
 import pytest
 
-CONTRACT = (
-    "family size nodes edges algorithm delay trials messages_mean messages_ci95 messages_min messages_max "
-    "message_bound duration_mean"
-).split()
+FIRST_COLUMNS = (
+    "family,size,nodes,edges,algorithm,delay,trials,"
+    "messages_mean,messages_ci95,messages_min,messages_max,message_bound,duration_mean,"
+)
 
 
 def table(done, status=0):
@@ -35,7 +35,7 @@ def json_rows(elect, arguments):
 def test_each_row_is_what_trials_gives_for_the_seed_shown(elect):
     done = elect("sweep", "grid", "--sizes", "3,5", "-a", "kkm,fair", "-n", 200)
     rows = table(done)
-    assert list(rows[0])[: len(CONTRACT)] == CONTRACT
+    assert done.stdout.startswith(FIRST_COLUMNS)
     assert column(rows, "nodes") == ["9", "9", "25", "25"]
     assert column(rows, "algorithm") == ["kkm", "fair"] * 2
     for row in rows:
@@ -135,7 +135,7 @@ def test_failed_trials_are_left_out_and_can_be_repeated(elect):
 
 def test_ctrl_c_keeps_the_finished_rows(elect):
     screen, terminal = pty.openpty()
-    command = [elect.path, *"sweep ring --sizes 3,1e4 -a kkm -n 1e5 --seed 1 --plot rows.svg".split()]
+    command = [elect.path, "sweep", "ring", "--sizes", "3,1e4", "-a", "kkm", "-n", "1e5", "--plot", "rows.svg"]
     with subprocess.Popen(command, cwd=elect.folder, stdout=subprocess.PIPE, stderr=terminal, text=True) as child:
         try:
             shown = b""
