@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 from collections import Counter
 
@@ -63,7 +64,7 @@ def test_weights_from_a_file_are_tested_against(elect):
 def test_a_bad_weight_names_its_node(elect, row):
     done = elect("run", "path:3", "--weights", elect.write("w.csv", f"name,weight\n0,3\n{row}2,1\n"))
     assert done.returncode == 2
-    assert "node 1 " in done.stderr.replace("'", "")
+    assert re.search(r"node 1\b", done.stderr)
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ Command algorithms_command();
 Command exact_command();
 Command info_command();
 Command run_command();
+Command sweep_command();
 Command trials_command();
 
 /// Parses the command line, runs the command and returns the exit status.

@@ -3,6 +3,10 @@
 #include "elect/cli/terminal.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/samples.hpp"
+#include "elect/cli/plot_option.hpp"
+#include "elect/cli/terminal.hpp"
+#include "elect/report/json.hpp"
+#include "elect/report/plot/figures.hpp"
 #include "elect/report/text.hpp"
 #include "elect/support/output_file.hpp"
 
@@ -11,16 +15,18 @@ namespace {
 
 struct Trials : Arguments {
   std::string samples_path;
+PlotOption plot;
 
   Options options() {
     return join({network_options(),
                  election_options(),
                  batch_options(),
                  {text_option("--samples", "FILE.csv", "Write one row for each trial", samples_path),
-                  json_option()}});
+                  plot.option(), json_option()}});
   }
 
   Exit act(const Program& program, const Election& chosen) const {
+    const auto plot_file = plot.open();
     Progress progress;
     TrialsOptions watched = batch;
     watched.keep_going = [&](std::uint64_t done) { return progress.show_bar(done, batch.trials, "trial"); };
@@ -36,6 +42,7 @@ struct Trials : Arguments {
     if (samples) samples->commit();
 
     emit(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
+    if (plot_file) draw(*plot_file, trials_figure(chosen, result));
     if (result.first_failure)
       return report_failure(program, chosen, result.sums.first_failure, *result.first_failure);
     return result.complete ? Exit::done : Exit::ended_early;
