@@ -80,7 +80,7 @@ Options Arguments::batch_options() {
       {"--mpi", "", "Split the trials among the processes of an mpirun",
        [this](const std::string&) {
          if (source == "-") throw InputError("only one rank can read standard input; give --mpi a file");
-batch.ranks = &join_ranks();
+         batch.ranks = &join_ranks();
          const std::uint64_t common_seed = batch.ranks->gather(std::vector{fresh_seed()}).front();
          election.seed = election.seed.value_or(common_seed);
        }},
@@ -91,7 +91,6 @@ Option Arguments::json_option() { return flag_option("--json", "Print JSON inste
 
 Exit Arguments::for_each_network(
     const std::function<Exit(const std::shared_ptr<const Network>&)>& act) const {
-  
   LoadedNetwork loaded = load_network(source, load);
   for (const std::string& note : loaded.notes) tell("note", note);
   return act(std::make_shared<const Network>(std::move(loaded.network)));

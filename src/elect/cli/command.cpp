@@ -25,8 +25,8 @@ void add_option(CLI::App& parser, const Option& option) {
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(), trials_command(), sweep_command(), exact_command(), info_command(),
-                             algorithms_command()};
+  const std::vector commands{run_command(),   trials_command(), sweep_command(),
+                             exact_command(), info_command(),   algorithms_command()};
   CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);
@@ -41,8 +41,10 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
     parser.exit(request);
     return Exit::done;
   } catch (const CLI::ExtrasError&) {
-throw InputError("unknown {} '{}'; --help lists the commands and options", parser.get_subcommands().empty() ? "command" : "argument", parser.remaining(true).front());
-} catch (const CLI::ParseError& error) {
+    throw InputError("unknown {} '{}'; --help lists the commands and options",
+                     parser.get_subcommands().empty() ? "command" : "argument",
+                     parser.remaining(true).front());
+  } catch (const CLI::ParseError& error) {
     throw InputError("{}; --help lists the commands and options", error.what());
   }
   for (const Command& command : commands) {

@@ -16,7 +16,9 @@ struct PlotOption {
   Option option() { return text_option("--plot", "FILE", "Draw a figure: .svg, .png or .pdf", path); }
 
   /// Null unless a plot was asked for.
-  std::unique_ptr<PlotFile> open() const { return path.empty() || !speaks_for_all() ? nullptr : std::make_unique<PlotFile>(path); }
+  std::unique_ptr<PlotFile> open() const {
+    return path.empty() || !speaks_for_all() ? nullptr : std::make_unique<PlotFile>(path);
+  }
 };
 
 inline void draw(PlotFile& file, const Figure& figure) {

@@ -1,12 +1,10 @@
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/mpi.hpp"
-#include "elect/cli/terminal.hpp"
-#include "elect/report/json.hpp"
-#include "elect/report/samples.hpp"
 #include "elect/cli/plot_option.hpp"
 #include "elect/cli/terminal.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/plot/figures.hpp"
+#include "elect/report/samples.hpp"
 #include "elect/report/text.hpp"
 #include "elect/support/output_file.hpp"
 
@@ -15,7 +13,7 @@ namespace {
 
 struct Trials : Arguments {
   std::string samples_path;
-PlotOption plot;
+  PlotOption plot;
 
   Options options() {
     return join({network_options(),
