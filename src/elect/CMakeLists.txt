@@ -16,11 +16,14 @@ elect_layer(network PUBLIC elect_support PRIVATE Boost::headers pugixml::pugixml
 find_package(hwy REQUIRED)
 elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
 
+elect_layer(inspect PUBLIC elect_simulate)
+elect_layer(check PUBLIC elect_inspect PRIVATE Boost::headers)
+
 find_package(TBB REQUIRED)
-elect_layer(experiment PUBLIC elect_simulate PRIVATE Boost::headers hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
+elect_layer(experiment PUBLIC elect_inspect PRIVATE Boost::headers hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
 target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
-elect_layer(catalog PUBLIC elect_experiment)
+elect_layer(catalog PUBLIC elect_experiment elect_check)
 
 find_package(nlohmann_json REQUIRED)
 elect_layer(report PUBLIC elect_catalog PRIVATE nlohmann_json::nlohmann_json)

@@ -53,8 +53,11 @@ struct Announced {
     return {"learns the result"};
   }
 
- private:
-  auto announcing(auto& node) {
+ bool is_stale(const KindOf<typename Election::Message> auto& message) const { return declares_stale(election, message); }
+bool is_stale(const Announcement& /*announcement*/) const { return informed; }
+
+private:
+auto announcing(auto& node) {
     return when_leading(node, [this, node](const Victory& victory) mutable {
       node.lead(victory);
       Announcement announcement{.steps = victory.steps};

@@ -88,7 +88,9 @@ struct Attiya {
     return {"passes it back"};
   }
 
-  bool announces_on(auto& node, Port port, std::uint32_t hops) const {
+  bool is_stale(const auto& message) const { return message.rank < best; }
+
+bool announces_on(auto& node, Port port, std::uint32_t hops) const {
     return trail.is_child(node, port, hops);
   }
 

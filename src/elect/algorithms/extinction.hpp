@@ -34,7 +34,7 @@ struct Extinction {
   }
 
   Rule on_message(auto& node, Port in, const Wave& wave) {
-    if (in_wave && wave.owner < owner) return {"a smaller wave, drops it"};
+    if (is_stale(wave)) return {"a smaller wave, drops it"};
     const bool larger = !in_wave || wave.owner > owner;
     if (larger) join(node, wave.owner, in);
     ++heard;
@@ -42,7 +42,9 @@ struct Extinction {
     return finish_if_complete(node, {larger ? "joins this wave" : "waits for its other neighbours"});
   }
 
-  static bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) { return node.port(port).child; }
+  bool is_stale(const Wave& wave) const { return in_wave && wave.owner < owner; }
+
+static bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) { return node.port(port).child; }
 
  private:
   void join(auto& node, Identity wave_owner, Port in) {

@@ -72,7 +72,9 @@ struct Kkm {
     return wait({"its prey has not left here, waits"});
   }
 
-  bool announces_on(auto& node, Port port, std::uint32_t hops) const {
+  bool is_stale(const auto& token) const { return token.level < level; }
+
+bool announces_on(auto& node, Port port, std::uint32_t hops) const {
     return trail.is_child(node, port, hops);
   }
 

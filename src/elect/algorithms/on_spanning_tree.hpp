@@ -39,11 +39,17 @@ struct OnSpanningTree {
 
   Rule on_message(auto& node, Port in, const decltype(Early::message)& message) {
     if (electing) return election.on_message(node, in, message);
-    early[early_count++] = {in, message};
+    if (early_count == early.size()) {
+node.fail("more neighbours are ahead of it than its spanning tree allows");
+return {"has no room to hold it"};
+}
+early[early_count++] = {in, message};
     return {"does not know its tree ports yet, holds it"};
   }
 
-  bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) const {
+  bool is_stale(const auto& message) const { return declares_stale(tree, message); }
+
+bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) const {
     return tree.contains(node, port);
   }
 

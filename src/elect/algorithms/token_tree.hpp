@@ -42,7 +42,9 @@ struct TokenTree {
     return {"passes it down"};
   }
 
-  bool ready(auto& /*node*/) const { return built; }
+  bool is_stale(const KindOf<typename Builder::Message> auto& token) const { return kkm.is_stale(token); }
+
+bool ready(auto& /*node*/) const { return built; }
 
   bool contains(auto& node, Port port) const {
     return port == kkm.trail.visit.parent || kkm.trail.is_child(node, port, total_hops);

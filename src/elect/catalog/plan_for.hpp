@@ -7,6 +7,7 @@
 
 #include "elect/algorithms/announcement.hpp"
 #include "elect/catalog/algorithm.hpp"
+#include "elect/inspect/erased.hpp"
 #include "elect/simulate/simulator.hpp"
 
 namespace elect {
@@ -15,12 +16,14 @@ namespace elect {
 template <class Protocol>
 Plan plan_for(const std::string& route, std::uint64_t message_bound,
               const SettingsOf<Protocol>& settings = {}) {
-  Plan plan{.assumes = Protocol::assumes, .route = route, .message_bound = message_bound};
+  static_assert(is_valid_protocol<Protocol>());
+Plan plan{.assumes = Protocol::assumes, .route = route, .message_bound = message_bound};
   if constexpr (requires { Protocol::count_names; }) plan.count_names = Protocol::count_names;
   plan.make_engine = [=](const std::shared_ptr<const Scenario>& scenario) -> std::unique_ptr<Engine> {
     return std::make_unique<Simulator<Announced<Protocol>>>(scenario, settings, message_bound);
   };
-  return plan;
+  plan.make_protocol = [=] { return std::make_shared<const Erased<Announced<Protocol>>>(settings); };
+return plan;
 }
 
 }  // namespace elect

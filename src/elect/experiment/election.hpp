@@ -9,6 +9,7 @@
 
 #include "elect/experiment/duration_law.hpp"
 #include "elect/experiment/removal_tree.hpp"
+#include "elect/inspect/instance.hpp"
 #include "elect/network/shape.hpp"
 #include "elect/simulate/outcome.hpp"
 #include "elect/simulate/scenario.hpp"
@@ -30,6 +31,7 @@ struct Plan {
   std::span<const char* const> count_names;  ///< The name of a phase, then of each count kept for it.
   std::optional<LeafRemoval> leaf_removal;
   std::function<std::unique_ptr<Engine>(std::shared_ptr<const Scenario>)> make_engine;
+std::function<std::shared_ptr<const AnyProtocol>()> make_protocol;
 };
 
 /// An algorithm, a network and a scenario that fit together.
@@ -42,7 +44,9 @@ struct Election {
 
   const Network& network() const { return *scenario->network; }
 
-  /// What a fair election on this network would show.
+  Instance instance(std::uint64_t trial) const { return {plan.make_protocol(), scenario, trial}; }
+
+/// What a fair election on this network would show.
   double fair_share(NodeIndex node) const { return scenario->weight(node) / total_weight; }
   DurationLaw duration_law() const {
     return scenario->weights.empty() ? DurationLaw(network().node_count()) : DurationLaw(scenario->weights);

@@ -68,7 +68,7 @@ template <class First, class Second>
 using JoinedMessages = typename detail::Join<First, Second>::type;
 
 template <class Kind, class Message>
-concept KindOf = requires(Kind kind) { Message{std::in_place_type<Kind>, kind}; };
+concept KindOf = requires(Kind kind) { Message(std::in_place_type<Kind>, kind); };
 
 /// What a node keeps for each port. The runtime owns the array.
 template <class Protocol>
@@ -93,6 +93,12 @@ constexpr Rule ring_timer(Protocol& protocol, Node& node) {
     node.fail("it set a timer but has no on_timer handler");
     return {"has no handler"};
   }
+}
+
+/// A protocol may promise with `is_stale(message)` to ignore a message now and in every later state.
+/// The checker then need not try its delivery at every moment.
+constexpr bool declares_stale(const auto& protocol, const auto& message) {
+if constexpr (requires { protocol.is_stale(message); }) { return protocol.is_stale(message); } else { return false; }
 }
 
 /// For handlers that end with a win: `return lead(node, {"why"});`

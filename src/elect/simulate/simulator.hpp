@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/validation.hpp"
 #include "elect/simulate/event_queue.hpp"
 #include "elect/simulate/node_store.hpp"
 #include "elect/simulate/outcome.hpp"
@@ -76,17 +76,22 @@ class Simulator final : public Engine {
     Node(Simulator* simulator, Header* header) : simulator_(simulator), header_(header) {}
 
     Port degree() const { return header_->degree; }
-    Direction direction(Port port) const { return scenario().network->direction(header_->index, port); }
+    
     double weight() const { return scenario().weight(header_->index); }
     const SettingsOf<Protocol>& settings() const { return simulator_->settings_; }
 
     Identity identity() const {
-      static_assert(Protocol::assumes.identities,
-                    "a protocol that reads identities must declare it in `assumes`");
+      require_identities<Protocol>();
       return header_->identity;
     }
 
-    PortState& port(Port port) const {
+    Direction direction(Port port) const {
+require_directions<Protocol>();
+return has(port) ? scenario().network->direction(header_->index, port) : Direction::east;
+}
+
+PortState& port(Port port) const {
+if (!has(port)) return simulator_->spare_port_;
       return reinterpret_cast<PortState*>(NodeStore::port_states(header_, sizeof(Protocol)))[port];
     }
 
@@ -105,7 +110,7 @@ class Simulator final : public Engine {
     }
 
     void set_timer(double delay) const {
-      if (!(delay >= 0 && delay < 1e100)) return fail("it set a timer to a negative or endless time");
+      if (!is_valid_timer(delay)) return fail(invalid_timer);
       simulator_->queue_.push(
           {simulator_->queue_.now() + delay, simulator_->store_.address(header_->index), no_port, {}});
     }
@@ -141,8 +146,25 @@ class Simulator final : public Engine {
       ++outcome().counts[std::min(phase, max_count_phases - 1)][column % max_count_columns];
     }
 
-   private:
-    friend Simulator;
+   struct Runtime {
+NodeIndex index;
+double now;
+DelayStream& delays;
+};
+
+/// What no real node knows, for a stand-in that runs other protocols.
+Runtime runtime() const requires requires { Protocol::sees_runtime; } {
+return {header_->index, simulator_->queue_.now(), simulator_->delays_};
+}
+
+private:
+friend Simulator;
+
+bool has(Port port) const {
+if (port < degree()) [[likely]] { return true; }
+fail(missing_port);
+return false;
+}
 
     const Scenario& scenario() const { return *simulator_->scenario_; }
     Outcome& outcome() const { return simulator_->outcome_; }
@@ -152,14 +174,12 @@ class Simulator final : public Engine {
     bool take(Role role) const {
       outcome().finish_time = simulator_->queue_.now();
       const Role before = std::exchange(header_->role, role);
-      if (before != role && before != Role::undecided) fail("it both leads and follows");
+      if (before != role && before != Role::undecided) fail(changed_role);
       return before != role;
     }
 
     void transmit(Port port, const auto& message) const {
-      if (port >= degree()) [[unlikely]] {
-        return fail("it sent a message on a port that it does not have");
-      }
+      if (!has(port)) return;
       NodeStore::Channel& channel = NodeStore::channels(header_, sizeof(Protocol))[port];
       double arrival = simulator_->queue_.now() + simulator_->delays_.next();
       // A branch, not a maximum: usually the arrival then need not wait for the channel to be loaded.
@@ -167,7 +187,7 @@ class Simulator final : public Engine {
         arrival = channel.last_arrival;
       }
       channel.last_arrival = arrival;
-      simulator_->queue_.push({arrival, channel.target, channel.in, message});
+      simulator_->queue_.push({arrival, channel.target, channel.in, as_message<Protocol>(message)});
     }
 
     Simulator* simulator_;
@@ -209,6 +229,7 @@ class Simulator final : public Engine {
   NodeStore store_;
   EventQueue<Event, NodeStore::Prefetcher> queue_;
   Outcome outcome_;
+PortState spare_port_{};
   std::vector<Identity> identities_;
   std::vector<NodeIndex> initiators_;
 };

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "elect/check/check.hpp"
+#include "elect/check/search.hpp"
+
+namespace elect::check {
+
+/// Looks breadth first, without any reduction, for the shortest way to fail. `found` is the
+/// fallback, and comes from a system with these rules.
+Counterexample shorten(Model& model, const System::Rules& rules, const Violation& found, const Limits& limits);
+
+}  // namespace elect::check

@@ -1,0 +1,96 @@
+#include "elect/check/model.hpp"
+
+#include "elect/support/error.hpp"
+
+namespace elect::check {
+namespace {
+
+void complain(Model::Local& local, const char* reason) {
+  if (local.complaint == nullptr) local.complaint = reason;
+}
+
+void take_role(Model::Local& local, Role role) {
+  if (local.role != Role::undecided && local.role != role) complain(local, changed_role);
+  if (local.role != Role::leader) local.role = role;
+}
+
+}  // namespace
+
+Move Model::learn_move(LocalId from, const Input& input) {
+  Local local = locals_[from];
+  const NodeIndex node = input.node;
+  const InputDetail& cause = inputs_[input.id];
+  Instance::Step step = instance_.step(node, local.state, cause.stimulus, cause.in, cause.message);
+
+  std::vector<Input>& outputs = outputs_.emplace_back();
+  std::uint32_t messages = 0;
+  for (Action& action : step.turn.actions) {
+    if (auto* send = std::get_if<action::Send>(&action)) {
+      const Link link = instance_.network().links(node)[send->port];
+      outputs.push_back(intern(link.neighbour, {Stimulus::message, link.back, std::move(send->message)}));
+      messages += send->announcement ? 0 : 1;
+    } else if (std::holds_alternative<action::SetTimer>(action)) {
+      outputs.push_back(intern(node, {Stimulus::timer, no_port}));
+    } else if (std::holds_alternative<Victory>(action)) {
+      take_role(local, Role::leader);
+    } else if (const auto* follow = std::get_if<action::Follow>(&action)) {
+      take_role(local, Role::follower);
+      local.followed = follow->leader;
+    } else if (const auto* fail = std::get_if<action::Fail>(&action)) {
+      complain(local, fail->reason);
+    }
+  }
+  interned_bytes_ += 64 + outputs.capacity() * sizeof(Input);
+  const bool eventful = local.role == Role::leader || local.complaint != nullptr;
+  return moves_[key(from, input)] = {intern(std::move(local)), messages, eventful, outputs};
+}
+
+bool Model::learn_staleness(LocalId local, const Input& input) {
+  const Instance::NodeState& state = locals_[local].state;
+  const Stimulus stimulus = detail(input).stimulus;
+  if (stimulus != Stimulus::message) return stale_[key(local, input)] = stimulus == Stimulus::start && state.started;
+
+  const bool stale = state.started && instance_.protocol().is_stale(state.memory, detail(input).message);
+  if (stale) {
+    const Move effect = move(local, input);
+    if (effect.next != local || !effect.outputs.empty()) {
+      throw InputError("the protocol's is_stale() is true for a message that on_message() acts on; correct or remove is_stale()");
+    }
+  }
+  return stale_[key(local, input)] = stale;
+}
+
+LocalId Model::intern(Local local) {
+  Values values{local.node, local.state.started, static_cast<std::uint64_t>(local.role),
+                local.followed ? *local.followed + std::uint64_t{1} : 0, local.complaint != nullptr};
+  instance_.protocol().read_state(local.state.memory, values);
+  for (Port port = 0; port < instance_.network().degree(local.node); ++port) {
+    instance_.protocol().read_port(local.state.memory, port, values);
+  }
+  const std::uint64_t bytes = 256 + 8 * (values.capacity() + local.state.memory.size());
+  const auto [entry, fresh] = local_ids_.try_emplace(std::move(values), locals_.size());
+  if (fresh) {
+    locals_.push_back(std::move(local));
+    interned_bytes_ += bytes;
+  }
+  return entry->second;
+}
+
+Input Model::intern(NodeIndex node, InputDetail detail) {
+  const bool message = detail.stimulus == Stimulus::message;
+  const std::uint32_t channel = instance_.network().link_index(node, message ? detail.in : 0) + 2 * node + static_cast<std::uint32_t>(detail.stimulus);
+  Values values{channel};
+  if (message) {
+    const std::size_t kind = instance_.protocol().read_message(detail.message, values);
+    values.push_back(kind);
+  }
+  const std::uint64_t bytes = 256 + 8 * (values.capacity() + detail.message.size());
+  const auto [entry, fresh] = input_ids_.try_emplace(std::move(values), inputs_.size());
+  if (fresh) {
+    inputs_.push_back(std::move(detail));
+    interned_bytes_ += bytes;
+  }
+  return {channel, entry->second, node};
+}
+
+}  // namespace elect::check

@@ -1,0 +1,58 @@
+#include "elect/check/reduction.hpp"
+
+#include <algorithm>
+
+namespace elect::check {
+
+Reduction::Reduction(const System& system, std::uint64_t patience)
+    : system_(system), patience_(patience), nodes_(system.model().instance().network().node_count()) {}
+
+bool Reduction::narrow(std::span<const LocalId> locals, std::span<const Input> pending) {
+  ++round_;
+  return freeze(locals, pending) && others_leave_them_alone(locals, pending);
+}
+
+bool Reduction::hear(const Input& input, std::span<const LocalId> locals) {
+  Node& node = nodes_[input.node];
+  if (node.round == round_) return system_.fifo() && node.channel == input.channel;
+  node = {round_, input.channel, locals[input.node]};
+  return true;
+}
+
+// Freezes the nodes that have a choice already. One of the frozen must have an input that is sure to
+// come, or a run could end without any of them moving.
+bool Reduction::freeze(std::span<const LocalId> locals, std::span<const Input> pending) {
+  for (const Input& input : pending) {
+    if (!hear(input, locals)) nodes_[input.node].frozen = true;
+  }
+  const auto is_sure = [&](const Input& input) { return !system_.is_optional(input); };
+  if (std::ranges::any_of(pending, [&](const Input& input) { return chosen(input.node) && is_sure(input); })) return true;
+  const auto sure = std::ranges::find_if(pending, is_sure);
+  if (sure != pending.end()) nodes_[sure->node].frozen = true;
+  return sure != pending.end();
+}
+
+bool Reduction::others_leave_them_alone(std::span<const LocalId> locals, std::span<const Input> pending) {
+  agenda_.clear();
+  std::ranges::copy_if(pending, std::back_inserter(agenda_), [&](const Input& input) { return !chosen(input.node); });
+  for (std::size_t next = 0; next < agenda_.size(); ++next) {
+    if (next > patience_) return false;
+    LocalId& local = nodes_[agenda_[next].node].local;
+    const Move move = system_.model().move(local, agenda_[next]);
+    local = move.next;
+    for (const Input& output : move.outputs) {
+      if (system_.is_dropped(locals[output.node], output)) continue;
+      if (nodes_[output.node].round == round_ && chosen(output.node)) {
+        const bool queues_behind = system_.fifo() && std::ranges::binary_search(pending, output.channel, {}, &Input::channel);
+        if (!queues_behind) return false;
+      } else if (hear(output, locals)) {
+        agenda_.push_back(output);
+      } else {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace elect::check

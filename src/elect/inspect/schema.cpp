@@ -1,0 +1,31 @@
+#include "elect/inspect/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "elect/protocol/port.hpp"
+
+namespace elect {
+
+std::string Field::json(std::uint64_t value) const {
+  switch (type) {
+    case Type::flag:
+      return value != 0 ? "true" : "false";
+    case Type::signed_whole:
+      return fmt::to_string(static_cast<std::int64_t>(value));
+    case Type::unsigned_whole:
+      return value == no_port ? "null" : fmt::to_string(value);
+    case Type::real:
+      break;
+  }
+  const auto real = std::bit_cast<double>(value);
+  return std::isfinite(real) ? fmt::to_string(real) : fmt::format("\"{}\"", real);
+}
+
+std::string member_path(const std::string& path, std::string_view member) {
+  if (member == "election") return path;
+  return path.empty() ? std::string(member) : fmt::format("{}.{}", path, member);
+}
+
+}  // namespace elect

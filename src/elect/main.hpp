@@ -1,0 +1,48 @@
+// All that a protocol in a file of its own needs; see docs/tutorial.md.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/plan_for.hpp"
+#include "elect/cli/command.hpp"
+#include "elect/protocol/look.hpp"
+
+namespace elect {
+
+/// What a message bound may depend on.
+struct Size {
+  std::uint64_t nodes, edges, initiators;
+};
+
+template <class Protocol>
+Algorithm own_algorithm() {
+  constexpr bool named = requires { static_cast<const char*>(Protocol::name); };
+  static_assert(named, "a protocol needs `static constexpr const char* name`");
+  constexpr bool bounded = requires { { Protocol::message_bound(Size{}) } -> std::convertible_to<std::uint64_t>; };
+  static_assert(bounded, "a protocol needs `static std::uint64_t message_bound(Size size)`");
+  if constexpr (named && bounded && is_valid_protocol<Protocol>()) {
+    return {.name = Protocol::name,
+            .summary = "This program's own protocol",
+            .needs = describe(Protocol::assumes),
+            .bound = "its message_bound()",
+            .plan = [](const Request& request) {
+              const Size size{request.network.node_count(), request.network.edge_count(), request.scenario.initiators.count};
+              // Its Settings, if any, keep their defaults.
+              return plan_for<Protocol>("as written", Protocol::message_bound(size));
+            }};
+  } else {
+    return {};
+  }
+}
+
+/// The whole `elect` command, with these protocols ahead of the built-in ones. The first is the default.
+template <class... Protocols>
+int main(int argc, const char* const* argv) {
+  Catalog catalog{own_algorithm<Protocols>()...};
+  for (Algorithm& built_in : built_in_algorithms()) catalog.push_back(std::move(built_in));
+  return cli::run_program(argc, argv, std::move(catalog));
+}
+
+}  // namespace elect

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "elect/check/check.hpp"
+#include "elect/experiment/election.hpp"
+
+namespace elect {
+
+std::string check_text(std::string_view source, const Election& election, const CheckOptions& options, const CheckResult& result);
+std::string check_json(const Election& election, const CheckOptions& options, const CheckResult& result);
+
+}  // namespace elect

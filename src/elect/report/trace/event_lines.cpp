@@ -1,0 +1,112 @@
+#include "elect/report/trace/event_lines.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "elect/report/json_values.hpp"
+
+// Lines are put together as text: building a JSON value for each takes several times as long.
+namespace elect {
+
+EventLines::EventLines(const Instance& instance)
+    : instance_(instance), description_(instance.protocol().description()), looks_(instance.network().node_count()),
+      knows_tree_(looks_.size()) {
+  const Memory initial = instance.protocol().initial_state(1);
+  for (std::size_t node = 0; node < looks_.size(); ++node) instance.protocol().read_state(initial, states_);
+  for (std::size_t link = 0; link < 2 * std::size_t{instance.network().edge_count()}; ++link) instance.protocol().read_port(initial, 0, ports_);
+}
+
+std::string_view EventLines::line(const Observation& seen) {
+  line_ = fmt::format(FMT_COMPILE(R"({{"time":{},"event":"{}","node":{})"), seen.time,
+                      stimulus_names[static_cast<std::size_t>(seen.what.stimulus)], seen.what.node);
+  if (seen.what.stimulus == Stimulus::message) line_ += fmt::format(FMT_COMPILE(R"(,"message":{})"), seen.what.message);
+  if (seen.step.woken) line_ += R"(,"woken":true)";
+  line_ += R"(,"rule":)" + quoted(seen.step.rule.text);
+  add_state(seen);
+  add_actions(seen);
+  add_look(seen);
+  return line_ += "}\n";
+}
+
+void EventLines::add_state(const Observation& seen) {
+  const NodeIndex node = seen.what.node;
+  values_.clear();
+  instance_.protocol().read_state(seen.state, values_);
+  add_changes(R"(,"state":)", description_.state, states_.data() + node * description_.state.size());
+
+  bool any = false;
+  for (const Port port : seen.step.turn.touched_ports) {
+    values_.clear();
+    instance_.protocol().read_port(seen.state, port, values_);
+    any |= add_changes(fmt::format(FMT_COMPILE(R"({}"{}":)"), any ? "," : R"(,"ports":{)", port), description_.port,
+                       ports_.data() + instance_.network().link_index(node, port) * description_.port.size());
+  }
+  if (any) line_ += '}';
+}
+
+bool EventLines::add_changes(std::string_view prefix, const Schema& schema, std::uint64_t* before) {
+  bool any = false;
+  for (std::size_t i = 0; i < schema.size(); ++i) {
+    if (before != nullptr && std::exchange(before[i], values_[i]) == values_[i]) continue;
+    if (!any) line_ += prefix;
+    line_.append(any ? ",\"" : "{\"").append(schema[i].name).append("\":").append(schema[i].json(values_[i]));
+    any = true;
+  }
+  if (any) line_ += '}';
+  return any;
+}
+
+void EventLines::add_actions(const Observation& seen) {
+  bool any = false;
+  const char* role = nullptr;
+  for (const Action& action : seen.step.turn.actions) {
+    if (std::holds_alternative<Victory>(action)) role = "leader";
+    if (std::holds_alternative<action::Follow>(action)) role = "follower";
+    const auto* send = std::get_if<action::Send>(&action);
+    if (send == nullptr) continue;
+    values_.clear();
+    const std::size_t kind = instance_.protocol().read_message(send->message, values_);
+    line_ += std::exchange(any, true) ? "," : R"(,"sends":[)";
+    line_ += fmt::format(FMT_COMPILE(R"({{"message":{},"port":{},"kind":{})"), sent_++, send->port, kind);
+    if (send->announcement) line_ += R"(,"announcement":true)";
+    add_changes(R"(,"fields":)", description_.kinds[kind].fields, nullptr);
+    line_ += '}';
+  }
+  if (any) line_ += ']';
+  if (role != nullptr) line_ += R"(,"role":)" + quoted(role);
+}
+
+void EventLines::add_look(const Observation& seen) {
+  const NodeIndex node = seen.what.node;
+  Turn turn = instance_.turn_of(node);
+  const Look look = instance_.protocol().look(seen.state, turn);
+
+  std::string hints;
+  const auto add = [&](std::string_view name, const char* label, auto... value) {
+    if (label == nullptr) return;
+    hints += fmt::format(FMT_COMPILE(R"({}"{}":[{})"), hints.empty() ? "" : ",", name, quoted(label));
+    ((hints += fmt::format(FMT_COMPILE(",{}"), value)), ...);
+    hints += ']';
+  };
+  add("territory", look.territory.label, look.territory.owner);
+  if (std::isfinite(look.badge.value)) add("badge", look.badge.label, look.badge.value);
+  if (look.arrow.port < turn.degree) add("arrow", look.arrow.label, look.arrow.port);
+  add("faded", look.faded);
+  add("marked", look.marked);
+  if (hints != looks_[node]) line_ += R"(,"look":{)" + (looks_[node] = hints) + '}';
+
+  if (look.knows_tree && !knows_tree_[node]) {
+    knows_tree_[node] = true;
+    line_ += fmt::format(R"(,"tree":[{}])", fmt::join(instance_.protocol().tree_ports(seen.state, turn), ","));
+  }
+}
+
+const std::string& EventLines::quoted(const char* text) {
+  const auto [entry, fresh] = quotations_.try_emplace(text);
+  if (fresh) entry->second = std::string(trim(elect::line(text != nullptr ? text : "")));
+  return entry->second;
+}
+
+}  // namespace elect

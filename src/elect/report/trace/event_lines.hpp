@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "elect/inspect/observed_run.hpp"
+
+namespace elect {
+
+/// By the values of Stimulus.
+inline constexpr std::array<std::string_view, 3> stimulus_names{"start", "timer", "message"};
+
+/// Writes a trace's events. Each holds only what changed, so it remembers every node's last values.
+class EventLines {
+ public:
+  explicit EventLines(const Instance& instance);
+
+  /// Valid until the next call.
+  std::string_view line(const Observation& seen);
+
+ private:
+  void add_state(const Observation& seen);
+  void add_actions(const Observation& seen);
+  void add_look(const Observation& seen);
+
+  /// Adds `prefix{"field":value}` for the fields that differ from `before`, if any, and updates it.
+  bool add_changes(std::string_view prefix, const Schema& schema, std::uint64_t* before);
+
+  /// A protocol's own words, which are few and constant, as a JSON string.
+  const std::string& quoted(const char* text);
+
+  const Instance& instance_;
+  const AnyProtocol::Description& description_;
+  Values states_;  ///< By node, end to end.
+  Values ports_;   ///< By link index.
+  std::vector<std::string> looks_;
+  std::vector<bool> knows_tree_;
+  std::unordered_map<const char*, std::string> quotations_;
+  std::uint64_t sent_ = 0;
+  Values values_;
+  std::string line_;
+};
+
+}  // namespace elect

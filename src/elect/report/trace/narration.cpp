@@ -1,0 +1,77 @@
+#include "elect/report/trace/narration.hpp"
+
+#include <fmt/format.h>
+
+#include "elect/report/table.hpp"
+
+namespace elect {
+namespace {
+
+const AnyProtocol::MessageKind& kind_of(const Instance& instance, const Memory& message, Values& values) {
+  return instance.protocol().description().kinds[instance.protocol().read_message(message, values)];
+}
+
+std::string neighbour(const Instance& instance, NodeIndex node, Port port) {
+  return instance.network().name(instance.network().links(node)[port].neighbour);
+}
+
+std::string sentence(const Instance& instance, const Observation& seen) {
+  const std::string node = instance.network().name(seen.what.node);
+  const char* rule = seen.step.rule.text;
+  if (seen.what.stimulus == Stimulus::start) return fmt::format("node {} starts: {}", node, rule);
+  if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out: {}", node, rule);
+  Values values;
+  return fmt::format("node {} {} {} from {}: {}", node, seen.step.woken ? "is woken by" : "gets",
+                     kind_of(instance, seen.message, values).name, neighbour(instance, seen.what.node, seen.in), rule);
+}
+
+/// One message to several neighbours is told once.
+std::string sends(const Instance& instance, const Observation& seen) {
+  std::string text, last;
+  for (const Action& action : seen.step.turn.actions) {
+    const auto* send = std::get_if<action::Send>(&action);
+    if (send == nullptr) continue;
+    Values values;
+    const auto& kind = kind_of(instance, send->message, values);
+    std::vector<std::string> fields;
+    for (std::size_t i = 0; i < values.size(); ++i) fields.push_back(kind.fields[i].name + ' ' + kind.fields[i].brief(values[i]));
+    const std::string message = send->announcement || fields.empty() ? kind.name : fmt::format("{} ({})", kind.name, fmt::join(fields, ", "));
+    text += message == last ? ", " : fmt::format("{}{} to ", text.empty() ? "" : "; ", message);
+    text += neighbour(instance, seen.what.node, send->port);
+    last = message;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string endless_failure(std::size_t cycle_start, std::size_t steps) {
+  return fmt::format("the run need never end: steps {} to {} can repeat for ever", cycle_start + 1, steps);
+}
+
+Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
+                    std::optional<std::size_t> cycle_start, std::uint64_t message_bound) {
+  Story story{.cycle_start = cycle_start};
+  story.outcome = observe_schedule(instance, schedule, [&](const Observation& seen) {
+    story.steps.push_back(sentence(instance, seen));
+    story.sends.push_back(sends(instance, seen));
+  });
+  story.failure = cycle_start ? endless_failure(*cycle_start, schedule.size()) : find_failure(story.outcome, instance.network(), message_bound);
+  return story;
+}
+
+std::string story_text(const Instance& instance, const Story& story) {
+  std::string text;
+  if (instance.protocol().description().assumes.identities) {
+    text = fmt::format("Identities, by position: {}\n\n", fmt::join(instance.identities, ","));
+  }
+  Table table("rl");
+  for (std::size_t i = 0; i < story.steps.size(); ++i) {
+    table.add({fmt::format("{}.", i + 1), story.steps[i]});
+    if (!story.sends[i].empty()) table.add({"", "    sends " + story.sends[i]});
+  }
+  const std::string ending = story.failure ? *story.failure : fmt::format("node {} leads, and all know it", instance.network().describe(story.outcome.leader));
+  return fmt::format("{}{}\nResult: {}.\n", text, table.text(), printable(ending));
+}
+
+}  // namespace elect

@@ -1,0 +1,113 @@
+#include "elect/report/trace/trace_writer.hpp"
+
+#include <cmath>
+
+#include "elect/report/json_values.hpp"
+#include "elect/report/trace/event_lines.hpp"
+#include "elect/report/trace/narration.hpp"
+
+namespace elect {
+namespace {
+
+Json initial_values(const Schema& schema, const Values& values) {
+  Json object = Json::object();
+  for (std::size_t i = 0; i < schema.size(); ++i) object[schema[i].name] = Json::parse(schema[i].json(values[i]));
+  return object;
+}
+
+Json header(const TraceContext& context, const Instance& instance) {
+  const auto& [source, election, options] = context;
+  const AnyProtocol& protocol = instance.protocol();
+  const Memory initial = protocol.initial_state(1);
+  Values state, port;
+  protocol.read_state(initial, state);
+  protocol.read_port(initial, 0, port);
+
+  Json kinds = Json::array(), draws = Json::array();
+  for (const auto& kind : protocol.description().kinds) kinds.push_back(kind.name);
+  for (const auto& [node, draw, bits] : instance.fixed_draws) draws.push_back({node, draw.purpose, draw.port, draw.index, bits});
+  return {{"format", trace_format},
+          {"version", trace_version},
+          {"source", source},
+          {"shape", describe(election.network(), election.shape)},
+          {"nodes", election.network().node_count()},
+          {"wiring", wiring_names[static_cast<std::size_t>(election.network().wiring())]},
+          {"algorithm", election.algorithm},
+          {"route", election.plan.route},
+          {"message_bound", election.plan.message_bound},
+          {"seed", std::to_string(election.scenario->seed)},
+          {"trial", std::to_string(instance.trial())},
+          {"options", {{"traversal", options.traversal}, {"initiators", options.initiators}, {"delay", options.delay},
+                       {"rate", options.rate}, {"reorder", options.reorder}, {"as_printed", options.as_printed}}},
+          {"fixed_draws", draws},
+          {"message_kinds", kinds},
+          {"state", initial_values(protocol.description().state, state)},
+          {"port_state", initial_values(protocol.description().port, port)}};
+}
+
+/// The first pair of attributes that could place nodes on a page.
+std::optional<std::pair<const std::vector<double>*, const std::vector<double>*>> coordinates(const Network& network) {
+  const auto& attributes = network.data().attributes;
+  for (const auto& [x, y] : {std::pair("x", "y"), {"X", "Y"}, {"Longitude", "Latitude"}, {"longitude", "latitude"}, {"lon", "lat"}}) {
+    if (attributes.contains(x) && attributes.contains(y)) return std::pair(&attributes.at(x), &attributes.at(y));
+  }
+  return std::nullopt;
+}
+
+void write_opening(const TraceContext& context, const Instance& instance, const TraceSink& sink) {
+  const Network& network = instance.network();
+  const NodeData& data = network.data();
+  const auto position = network.on_grid() ? std::nullopt : coordinates(network);
+  sink(line(header(context, instance)));
+  for (NodeIndex node = 0; node < network.node_count(); ++node) {
+    Json json{{"name", network.name(node)}, {"ports", Json::array()}};
+    for (const Link& link : network.links(node)) json["ports"].push_back({link.neighbour, link.back});
+    if (!data.labels.empty() && !data.labels[node].empty()) json["label"] = data.labels[node];
+    if (instance.protocol().description().assumes.identities) json["identity"] = instance.identities[node];
+    if (!instance.scenario().weights.empty()) json["weight"] = instance.scenario().weight(node);
+    if (network.on_grid()) json["grid"] = {data.grid[node].x, data.grid[node].y};
+    if (position && std::isfinite((*position->first)[node] + (*position->second)[node])) {
+      json["position"] = {(*position->first)[node], (*position->second)[node]};
+    }
+    sink(line(json));
+  }
+}
+
+/// `simulate` runs the instance with the observer that it is given.
+RunResult write_trace(const TraceContext& context, const Instance& instance, std::optional<std::size_t> cycle_start,
+                      const TraceSink& sink, const std::function<Outcome(const Observer&)>& simulate) {
+  write_opening(context, instance, sink);
+  EventLines events(instance);
+  std::uint64_t steps = 0;
+  RunResult result{simulate([&](const Observation& seen) {
+    sink(events.line(seen));
+    ++steps;
+  })};
+  const Outcome& outcome = result.outcome;
+  result.failure = cycle_start ? endless_failure(*cycle_start, steps) : find_failure(outcome, instance.network(), context.election.plan.message_bound);
+  sink(line({{"end", true},
+             {"events", steps},
+             {"leader", result.failure ? Json() : Json(outcome.leader)},
+             {"failure", or_null(result.failure)},
+             {"cycle_start", or_null(cycle_start)},
+             {"messages", outcome.messages},
+             {"announcement_messages", outcome.announcements}}));
+  return result;
+}
+
+}  // namespace
+
+RunResult trace_run(const TraceContext& context, std::uint64_t trial, const TraceSink& sink) {
+  const Instance instance = context.election.instance(trial);
+  return write_trace(context, instance, std::nullopt, sink, [&](const Observer& observer) {
+    return observe_run(instance, context.election.plan.message_bound, observer);
+  });
+}
+
+void trace_counterexample(const TraceContext& context, const Counterexample& counterexample, const TraceSink& sink) {
+  write_trace(context, counterexample.instance, counterexample.cycle_start, sink, [&](const Observer& observer) {
+    return observe_schedule(counterexample.instance, counterexample.schedule, observer);
+  });
+}
+
+}  // namespace elect

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "elect/catalog/options.hpp"
+#include "elect/check/check.hpp"
+#include "elect/experiment/election.hpp"
+
+namespace elect {
+
+inline constexpr std::string_view trace_format = "elect-trace";
+inline constexpr int trace_version = 1;
+
+/// What a trace says besides the run itself.
+struct TraceContext {
+  std::string_view source;
+  const Election& election;
+  const ElectionOptions& options;
+};
+
+/// Gets each line of a trace, with its line end, as soon as it is known.
+using TraceSink = std::function<void(std::string_view)>;
+
+/// Simulates and verifies one trial, and records it. docs/traces.md has the format.
+RunResult trace_run(const TraceContext& context, std::uint64_t trial, const TraceSink& sink);
+
+void trace_counterexample(const TraceContext& context, const Counterexample& counterexample, const TraceSink& sink);
+
+}  // namespace elect
