@@ -2,6 +2,7 @@
 #include <array>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "elect/network/formats/readers.hpp"
 #include "elect/network/formats/words.hpp"
@@ -29,6 +30,22 @@ std::optional<Row> numbered_row(std::string_view line) {
   if (to.empty() || !(line.empty() || is_blank(line.front()) || line.front() == '#')) return std::nullopt;
   take_while(line, is_blank);
   return Row{from, to, line.starts_with('#') ? "" : line};
+}
+
+/// The same for a line of just two words without punctuation that could mean something.
+std::optional<Row> worded_row(std::string_view line) {
+  static constexpr auto in_word = [] {
+    std::array<bool, 256> table{};
+    table.fill(true);
+    for (const unsigned char c : std::string_view(" \t\"(#{,;:<")) table[c] = false;
+    return table;
+  }();
+  const auto is_plain = [](unsigned char c) { return in_word[c]; };
+  const std::string_view from = take_while(line, is_plain);
+  take_while(line, is_blank);
+  const std::string_view to = take_while(line, is_plain);
+  if (to.empty() || to.front() == '-' || !line.empty()) return std::nullopt;
+  return Row{from, to, ""};
 }
 
 /// Where a name ends that opens with a quote, or with a bracket as NetworkX writes tuples. Otherwise `start`.
@@ -118,6 +135,7 @@ class EdgeListReader {
       take_while(line, is_blank);
       if (!line.empty() && !is_comment(line)) read_line(line);
     });
+    link_waiting_rows();
     if (rows_ == 0) return;
     refuse_title();
     refuse_missing_tab();
@@ -149,11 +167,25 @@ class EdgeListReader {
       first_row_ = row;
     }
     count_row(row, numbered || (decimal_name(row.from) != no_node && decimal_name(row.to) != no_node));
-    const NodeIndex from = builder_.mention_node(row.from, at);
-    builder_.link(from, builder_.mention_node(row.to, at), at);
+    waiting_rows_.emplace_back(row.from, row.to);
+    if (waiting_rows_.size() == batch_size) link_waiting_rows();
+  }
+
+  /// Most look-ups miss the cache. With no parsing between them, the processor waits for several at once.
+  void link_waiting_rows() {
+    for (const auto& [from_name, to_name] : waiting_rows_) {
+      const Offset at = source_.offset_of(from_name);
+      const NodeIndex from = builder_.mention_node(from_name, at);
+      builder_.link(from, builder_.mention_node(to_name, at), at);
+    }
+    waiting_rows_.clear();
   }
 
   Row named_row(std::string_view line) {
+    if (const std::optional<Row> row = separator_ == ' ' ? worded_row(line) : std::nullopt) {
+      if (line_without_tab_.empty() && line.find('\t') == npos) line_without_tab_ = line;
+      return *row;
+    }
     const Offset at = source_.offset_of(line);
     std::string_view rest = without_remarks(line);
     // Between tabs, names may have spaces.
@@ -250,12 +282,15 @@ class EdgeListReader {
     }
   }
 
+  static constexpr std::size_t batch_size = 1024;
+
   const Source& source_;
   NetworkBuilder& builder_;
   char separator_ = ' ';  ///< A space stands for tabs too.
   bool has_spaces_between_tabs_ = false;
   std::string_view first_line_, line_without_tab_;
   Row first_row_;
+  std::vector<std::pair<std::string_view, std::string_view>> waiting_rows_;
   std::size_t rows_ = 0, named_rows_ = 0, leading_named_rows_ = 0, rows_with_more_columns_ = 0;
 };
 

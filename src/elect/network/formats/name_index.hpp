@@ -5,9 +5,10 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "elect/network/decimal_name.hpp"
+#include "elect/support/large_vector.hpp"
 
 namespace elect {
 
@@ -33,8 +34,10 @@ class NameIndex {
   };
 
   NodeIndex table_limit_;
-  std::vector<NodeIndex> by_number_;
-  boost::unordered_flat_map<std::string, NodeIndex, Hash, std::equal_to<>> by_text_;
+  LargeVector<NodeIndex> by_number_;
+  boost::unordered_flat_map<std::string, NodeIndex, Hash, std::equal_to<>,
+                            LargeAllocator<std::pair<const std::string, NodeIndex>>>
+      by_text_;
 };
 
 }  // namespace elect

@@ -17,6 +17,10 @@ std::string_view without_sign(std::string_view text) {
 std::size_t find_non_text(std::string_view bytes) {
   namespace utf = boost::locale::utf;
   for (const auto* next = bytes.begin(); next != bytes.end();) {
+    if (*next >= ' ' && *next <= '~') {  // Decoding these too would slow large files.
+      ++next;
+      continue;
+    }
     const auto* start = next;
     const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
     const bool control = code < ' ' && code != '\t' && code != '\n';
