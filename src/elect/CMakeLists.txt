@@ -11,7 +11,8 @@ endfunction()
 elect_layer(support PUBLIC elect::core fmt::fmt)
 
 find_package(pugixml REQUIRED)
-elect_layer(network PUBLIC elect_support PRIVATE Boost::headers pugixml::pugixml)
+find_package(ZLIB REQUIRED)
+elect_layer(network PUBLIC elect_support PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB)
 
 find_package(hwy REQUIRED)
 elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)

@@ -8,6 +8,8 @@
 
 #include "elect/network/components.hpp"
 #include "elect/network/formats/formats.hpp"
+#include "elect/network/formats/graph_lines.hpp"
+#include "elect/network/formats/readers.hpp"
 #include "elect/network/generators.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
@@ -27,13 +29,6 @@ void require_file(const std::string& path) {
   }
 }
 
-LoadedNetwork read_file(const std::string& path, std::string_view format_name) {
-  const bool standard_input = path == "-";
-  if (!standard_input) require_file(path);
-  const Reader read = choose_reader(standard_input ? "input.txt" : path, format_name);
-  return read_network(standard_input ? Source::from_standard_input() : Source::from_file(path), read);
-}
-
 void keep_largest_component(LoadedNetwork& loaded) {
   const std::uint32_t parts = count_components(loaded.network);
   if (parts == 1) return;
@@ -43,13 +38,69 @@ void keep_largest_component(LoadedNetwork& loaded) {
                                      counted(node_count - loaded.network.node_count(), "node")));
 }
 
-}  // namespace
-
-LoadedNetwork load_network(const std::string& source, const LoadOptions& options) {
-  if (is_generator(source)) return {generate(source, options.network_seed), {}};
-  LoadedNetwork loaded = read_file(source, options.format);
+LoadedNetwork parse(const Source& source, Reader read, const LoadOptions& options) {
+  LoadedNetwork loaded = read_network(source, read);
   if (options.largest_component) keep_largest_component(loaded);
   return loaded;
+}
+
+void find_graphs(const std::string& path, const LoadOptions& options,
+                 const std::function<bool(const FoundNetwork&)>& visit) {
+  Input input(path, options.encoding);
+  GraphLines lines(input);
+  std::optional<GraphLine> graph = lines.next();
+  if (!graph) throw InputError("{}, line 1: the file holds no graph", input.name());
+  const auto load = [&] {
+    return parse(Source(graph->file, graph->code, graph->line), read_graph6, options);
+  };
+  if (options.graph != 0) {
+    while (graph && graph->number != options.graph) graph = lines.next();
+    if (!graph) {
+      throw InputError("{} has {}, so there is no --graph {}", input.name(),
+                       counted(lines.graphs_read(), "graph"), options.graph);
+    }
+    visit({load, &*graph});
+    return;
+  }
+  while (graph) {
+    std::optional<GraphLine> next = lines.next();
+    if (!visit({load, &*graph, lines.graphs_read() > 1})) return;
+    graph = std::move(next);
+  }
+}
+
+}  // namespace
+
+void find_networks(const std::string& source, const LoadOptions& options,
+                   const std::function<bool(const FoundNetwork&)>& visit) {
+  Reader read = nullptr;
+  if (!is_generator(source)) {
+    if (source != "-") require_file(source);
+    read = choose_reader(source == "-" ? "input.txt" : source, options.format);
+  }
+  if (read == read_graph6) return find_graphs(source, options, visit);
+  if (options.graph > 1)
+    throw InputError("--graph is for graph6 and sparse6 files, but {} is one network. Leave it out", source);
+  visit({[&] {
+    if (read == nullptr) return LoadedNetwork{generate(source, options.network_seed), {}};
+    return parse(Source::from_file(source, options.encoding), read, options);
+  }});
+}
+
+void require_only_network(const FoundNetwork& found, std::string_view user) {
+  if (!found.one_of_many) return;
+  throw InputError("{} holds several graphs, but {} takes one. Choose it with --graph N", found.graph->file,
+                   user);
+}
+
+LoadedNetwork load_network(const std::string& source, const LoadOptions& options) {
+  std::optional<LoadedNetwork> loaded;
+  find_networks(source, options, [&](const FoundNetwork& found) {
+    require_only_network(found, "this command");
+    loaded = found.load();
+    return false;
+  });
+  return *std::move(loaded);
 }
 
 }  // namespace elect

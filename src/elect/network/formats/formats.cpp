@@ -31,15 +31,21 @@ constexpr Format formats[] = {
     {"edgelist", ".edges .edgelist", read_edge_list},
     {"grid", ".grid", read_text_grid},
     {"txt", ".txt", read_plain_text},
+    {"graph6", ".g6 .graph6", read_graph6},
+    {"sparse6", ".s6 .sparse6", read_graph6},
     {"graphml", ".graphml", read_graphml},
     {"gml", ".gml", read_gml},
 };
 
+std::string extension_inside_gzip(const std::filesystem::path& path) {
+  return (same_word(path.extension().string(), ".gz") ? path.stem() : path).extension().string();
+}
+
 }  // namespace
 
 Reader choose_reader(const std::string& path, std::string_view format_name) {
-  const std::string extension = format_name.empty() ? std::filesystem::path(path).extension().string()
-                                                    : fmt::format(".{}", format_name);
+  const std::string extension =
+      format_name.empty() ? extension_inside_gzip(path) : fmt::format(".{}", format_name);
   for (const Format& format : formats) {
     if (same_word(format.name, format_name)) return format.read;
     for (const std::string_view known : split(format.extensions, ' ')) {

@@ -8,6 +8,8 @@ namespace elect {
 
 void read_edge_list(const Source& source, NetworkBuilder& builder);
 void read_gml(const Source& source, NetworkBuilder& builder);
+/// One line of either graph6 or sparse6.
+void read_graph6(const Source& source, NetworkBuilder& builder);
 void read_graphml(const Source& source, NetworkBuilder& builder);
 void read_text_grid(const Source& source, NetworkBuilder& builder);
 

@@ -13,8 +13,6 @@
 
 namespace elect {
 
-inline constexpr std::uint64_t max_file_bytes = std::uint64_t{4} << 30;
-
 /// A position in a source's text. Lines are counted only when there is something to report.
 using Offset = std::size_t;
 
@@ -22,10 +20,10 @@ using Offset = std::size_t;
 /// end.
 class Source {
  public:
-  Source(std::string name, std::string bytes);
+  Source(std::string name, std::string bytes, std::size_t first_line = 1);
 
-  static Source from_file(const std::string& path);
-  static Source from_standard_input();
+  /// All of an Input.
+  static Source from_file(const std::string& path, const std::string& encoding = "");
 
   const std::string& name() const { return name_; }
   std::string_view text() const { return text_; }
@@ -53,6 +51,7 @@ class Source {
  private:
   std::string name_;
   std::string text_;
+  std::size_t first_line_;
 };
 
 }  // namespace elect
