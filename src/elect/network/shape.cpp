@@ -22,6 +22,8 @@ bool all_degrees_are(const Network& network, Port degree) {
   return true;
 }
 
+}  // namespace
+
 bool has_parallel_edges(const Network& network) {
   std::vector<NodeIndex> last_reached_from(network.node_count(), no_node);
   for (NodeIndex node = 0; node < network.node_count(); ++node) {
@@ -31,8 +33,6 @@ bool has_parallel_edges(const Network& network) {
   }
   return false;
 }
-
-}  // namespace
 
 Shape recognise(const Network& network) {
   Shape shape{.components = count_components(network)};

@@ -18,6 +18,8 @@ struct Shape {
   std::optional<std::uint32_t> holes;  ///< Known for networks on the grid.
 };
 
+bool has_parallel_edges(const Network& network);
+
 Shape recognise(const Network& network);
 
 /// The most telling class: "tree", "polyominoid", "ring", "grid shape with 2 holes", "3 separate parts".
