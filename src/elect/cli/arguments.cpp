@@ -4,6 +4,7 @@
 
 #include "elect/cli/mpi.hpp"
 #include "elect/cli/terminal.hpp"
+#include "elect/report/json.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect::cli {
@@ -24,6 +25,25 @@ EngineChoice parse_engine(std::string_view name) {
   throw InputError("--engine must be auto, kernel or events, not '{}'", name);
 }
 
+/// A failed election matters most, then work that is unfinished.
+Exit more_serious(Exit one, Exit other) {
+  return one == Exit::election_failed || other == Exit::election_failed ? Exit::election_failed
+                                                                        : std::max(one, other);
+}
+
+std::string place_of(const GraphLine& graph) { return fmt::format("{}, line {}: ", graph.file, graph.line); }
+
+Exit load_and_act(const FoundNetwork& found, const NetworkAction& act) {
+  LoadedNetwork loaded = found.load();
+  const std::string place = found.one_of_many ? place_of(*found.graph) : "";
+  for (const std::string& note : loaded.notes) tell("note", place + note);
+  try {
+    return act(std::make_shared<const Network>(std::move(loaded.network)));
+  } catch (const InputError& error) {
+    throw InputError("{}{}", place, error.what());
+  }
+}
+
 }  // namespace
 
 Options join(std::initializer_list<Options> groups) {
@@ -39,6 +59,11 @@ Options Arguments::network_options() {
                   "ring:N clique:N grid:WxH torus:NxN hypercube:D polyominoid:N random:N,M",
                   source),
       text_option("--format", "NAME", "The file's format, if its extension does not tell", load.format),
+      text_option("--encoding", "NAME", "The file's encoding, such as cp1252 or utf-16 (utf-8)",
+                  load.encoding),
+      count_option(
+          "--graph", "N", "Only the Nth graph of a graph6 or sparse6 file (all)",
+          [this](auto number) { load.graph = number; }, 1),
       flag_option("--largest-component", "Keep only the largest connected part", load.largest_component),
       count_option("--network-seed", "N", "The seed of a random generator (1)",
                    [this](auto seed) { load.network_seed = seed; }),
@@ -89,15 +114,47 @@ Options Arguments::batch_options() {
 
 Option Arguments::json_option() { return flag_option("--json", "Print JSON instead of text", json); }
 
-Exit Arguments::for_each_network(
-    const std::function<Exit(const std::shared_ptr<const Network>&)>& act) const {
-  LoadedNetwork loaded = load_network(source, load);
-  for (const std::string& note : loaded.notes) tell("note", note);
-  return act(std::make_shared<const Network>(std::move(loaded.network)));
+Option Arguments::for_one_network(Option option) {
+  option.set = [this, name = option.names.substr(option.names.find(',') + 1),
+                set = option.set](const std::string& text) {
+    one_network_option_ = name;
+    set(text);
+  };
+  return option;
 }
 
-Exit Arguments::for_each_election(const Program& program,
-                                  const std::function<Exit(const Election&)>& act) const {
+Exit Arguments::for_each_network(const NetworkAction& act) {
+  Exit status = Exit::done;
+  find_networks(source, load, [&](const FoundNetwork& found) {
+    if (!one_network_option_.empty()) require_only_network(found, one_network_option_);
+    if (found.graph != nullptr) current_graph_ = *found.graph;
+    json |= found.one_of_many;
+    status =
+        more_serious(status, found.one_of_many ? act_on_one_of_many(found, act) : load_and_act(found, act));
+    if (!found.one_of_many || !interrupted()) return true;
+    status = more_serious(status, Exit::ended_early);
+    return false;
+  });
+  return status;
+}
+
+Exit Arguments::act_on_one_of_many(const FoundNetwork& found, const NetworkAction& act) const {
+  try {
+    return load_and_act(found, act);
+  } catch (const InputError& error) {
+    emit_result(refusal_json(error.what()));
+    tell("error", error.what());
+    return Exit::bad_input;
+  }
+}
+
+void Arguments::emit_result(const std::string& result) const {
+  emit(json && current_graph_ ? with_graph(*current_graph_, result) : result);
+}
+
+Exit Arguments::for_each_election(const Program& program, const std::function<Exit(const Election&)>& act) {
+  find_algorithm(program.catalog, election.algorithm);  // A wrong name is one error, not one for each graph.
+  if (!election.seed) election.seed = fresh_seed();     // One seed repeats the results for all graphs.
   return for_each_network(
       [&](const auto& network) { return act(prepare_election(program.catalog, network, election)); });
 }
@@ -117,6 +174,8 @@ Exit Arguments::report_failure(const Program& program, const Election& failed, s
   };
   const Arguments usual;
   add_changed("--format", load.format, usual.load.format);
+  add_changed("--encoding", load.encoding, usual.load.encoding);
+  add_changed("--graph", current_graph_ ? current_graph_->number : load.graph, usual.load.graph);
   add_changed("--largest-component", load.largest_component, false);
   add_changed("--network-seed", load.network_seed, usual.load.network_seed);
   add_changed("--traversal", election.traversal, usual.election.traversal);

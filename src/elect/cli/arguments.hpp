@@ -4,6 +4,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "elect/cli/command.hpp"
@@ -11,6 +12,8 @@
 #include "elect/network/load.hpp"
 
 namespace elect::cli {
+
+using NetworkAction = std::function<Exit(const std::shared_ptr<const Network>&)>;
 
 /// The arguments that several commands share. The options write into this object.
 struct Arguments {
@@ -25,13 +28,26 @@ struct Arguments {
   Options batch_options();
   Option json_option();
 
-  /// Loads the source, shows the reader's notes and acts on it.
-  Exit for_each_network(const std::function<Exit(const std::shared_ptr<const Network>&)>& act) const;
-  Exit for_each_election(const Program& program, const std::function<Exit(const Election&)>& act) const;
+  /// Marks an option that writes one file, so that it refuses a source of many graphs.
+  Option for_one_network(Option option);
+
+  /// Loads each network of the source, shows the reader's notes and acts on it. Among many graphs, `json` is
+  /// set, and one that is refused does not stop the rest.
+  Exit for_each_network(const NetworkAction& act);
+  Exit for_each_election(const Program& program, const std::function<Exit(const Election&)>& act);
+
+  /// Prints the result for the current network. As JSON, it says which graph of the file that is.
+  void emit_result(const std::string& result) const;
 
   /// Says why a trial failed, and gives the shell command that repeats it.
   Exit report_failure(const Program& program, const Election& failed, std::uint64_t trial,
                       std::string_view reason) const;
+
+ private:
+  Exit act_on_one_of_many(const FoundNetwork& found, const NetworkAction& act) const;
+
+  std::string one_network_option_;
+  std::optional<GraphLine> current_graph_;
 };
 
 Options join(std::initializer_list<Options> groups);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "elect/cli/arguments.hpp"
-#include "elect/cli/terminal.hpp"
 
 namespace elect::cli {
 namespace {
@@ -26,11 +25,11 @@ struct Exact : Arguments {
   }
 
   Exit show(const Network* network, const ExactResult& result) const {
-    emit(json ? exact_json(network, result) : exact_text(source, network, result));
+    emit_result(json ? exact_json(network, result) : exact_text(source, network, result));
     return Exit::done;
   }
 
-  Exit run(const Program& program) const {
+  Exit run(const Program& program) {
     if (wanted.law_only && election.weights.empty() && election.rate == ElectionOptions{}.rate) {
       if (const auto result = law_of_generator(source, wanted)) return show(nullptr, *result);
     }

@@ -1,5 +1,4 @@
 #include "elect/cli/arguments.hpp"
-#include "elect/cli/terminal.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/text.hpp"
 
@@ -19,7 +18,7 @@ struct Run : Arguments {
 
   Exit act(const Program& program, const Election& chosen) const {
     const RunResult result = run_election(chosen, trial);
-    emit(json ? run_json(chosen, trial, result) : run_text(source, chosen, trial, result));
+    emit_result(json ? run_json(chosen, trial, result) : run_text(source, chosen, trial, result));
     return result.failure ? report_failure(program, chosen, trial, *result.failure) : Exit::done;
   }
 };

@@ -43,6 +43,8 @@ void tell(std::string_view kind, std::string_view message) {
   if (speaks_for_all() || kind == "error") fmt::print(stderr, "{}: {}\n", kind, printable(message));
 }
 
+bool interrupted() { return interrupted_at_ms != 0; }
+
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) { std::signal(SIGINT, on_interrupt); }
 
 Progress::~Progress() {
@@ -56,7 +58,7 @@ bool Progress::show(const std::function<std::string()>& status) {
     visible_ = true;
     fmt::print(stderr, "\r{}\x1b[K", status());
   }
-  return interrupted_at_ms == 0;
+  return !interrupted();
 }
 
 bool Progress::show_bar(std::uint64_t done, std::uint64_t total, std::string_view noun) {

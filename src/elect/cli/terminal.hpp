@@ -14,6 +14,9 @@ void emit(std::string_view text);
 /// Writes "kind: message" to standard error.
 void tell(std::string_view kind, std::string_view message);
 
+/// Whether Ctrl-C has asked some work to stop.
+bool interrupted();
+
 /// Accompanies long work. While it lives, the first Ctrl-C only asks the work to stop, and a
 /// terminal shows a status line.
 class Progress {

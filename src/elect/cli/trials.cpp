@@ -16,11 +16,12 @@ struct Trials : Arguments {
   PlotOption plot;
 
   Options options() {
-    return join({network_options(),
-                 election_options(),
-                 batch_options(),
-                 {text_option("--samples", "FILE.csv", "Write one row for each trial", samples_path),
-                  plot.option(), json_option()}});
+    return join(
+        {network_options(),
+         election_options(),
+         batch_options(),
+         {for_one_network(text_option("--samples", "FILE.csv", "Write one row for each trial", samples_path)),
+          for_one_network(plot.option()), json_option()}});
   }
 
   Exit act(const Program& program, const Election& chosen) const {
@@ -39,7 +40,7 @@ struct Trials : Arguments {
     progress.clear();
     if (samples) samples->commit();
 
-    emit(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
+    emit_result(json ? trials_json(chosen, result) : trials_text(source, chosen, result));
     if (plot_file) draw(*plot_file, trials_figure(chosen, result));
     if (result.first_failure)
       return report_failure(program, chosen, result.sums.first_failure, *result.first_failure);

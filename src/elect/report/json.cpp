@@ -100,4 +100,16 @@ std::string trials_json(const Election& election, const TrialsResult& result) {
   return line(json);
 }
 
+std::string refusal_json(std::string_view reason) { return line({{"error", reason}}); }
+
+std::string with_graph(const GraphLine& graph, std::string_view object) {
+  constexpr std::size_t longest_code = 1000;
+  std::string keys = line({{"graph", graph.number},
+                           {"line", graph.line},
+                           {"code", graph.code.size() <= longest_code ? Json(graph.code) : Json()}});
+  // Parsing the object again would take quadratic time in its keys.
+  keys.resize(keys.rfind('}'));
+  return keys.append(",").append(object.substr(1));
+}
+
 }  // namespace elect
