@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(elect VERSION 0.1.0 DESCRIPTION "Leader election: simulated, measured and checked" LANGUAGES CXX)
 
 option(ELECT_TESTS "Build the tests" OFF)
+option(ELECT_FUZZ "Build the libFuzzer target" OFF)
 option(ELECT_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -38,4 +39,8 @@ add_subdirectory(bench)
 if(ELECT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(ELECT_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
