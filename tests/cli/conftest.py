@@ -8,6 +8,10 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
 class Elect:
     """The command, run in an empty folder."""
 
@@ -17,15 +21,21 @@ class Elect:
 
     def __call__(self, *arguments, stdin=""):
         command = [self.path, *map(str, arguments)]
-        return subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(command, cwd=self.folder, input=as_bytes(stdin), capture_output=True, timeout=300)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
 
-    def json(self, *arguments, stdin=""):
+    def json_lines(self, *arguments, stdin=""):
         done = self(*arguments, "--json", stdin=stdin)
         assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+        return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def write(self, name, text):
-        (self.folder / name).write_text(text)
+    def json(self, *arguments, stdin=""):
+        (result,) = self.json_lines(*arguments, stdin=stdin)
+        return result
+
+    def write(self, name, content):
+        (self.folder / name).write_bytes(as_bytes(content))
         return name
 
 

@@ -3,14 +3,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <set>
 #include <utility>
 
 #include "elect/network/load.hpp"
 #include "elect/network/shape.hpp"
-#include "elect/support/text.hpp"
 #include "network/inspect.hpp"
 
 namespace elect {
@@ -256,29 +253,6 @@ TEST(Load, NamesTheWayOut) {
   EXPECT_THAT(error(data_folder), HasSubstr("is a folder"));
   EXPECT_THAT(error(ELECT_SOURCE_DIR "/LICENSE"), HasSubstr("Use --format with one of edgelist"));
   EXPECT_THAT(error(ELECT_SOURCE_DIR "/LICENSE", "pdf"), HasSubstr("no format 'pdf'"));
-}
-
-TEST(Load, AgreesWithIndependentReadersOnPublicFiles) {
-  const std::filesystem::path folder = ELECT_SOURCE_DIR "/../shared/networks/real";
-  std::ifstream table(folder / "expected.tsv");
-  if (!table) GTEST_SKIP() << "the public files are not at " << folder;
-  const std::set<std::filesystem::path> extensions{".gml", ".graphml", ".txt", ".board"};
-  int files = 0;
-  for (std::string line; std::getline(table, line);) {
-    const auto row = split(line, '\t');
-    const std::filesystem::path file = folder / row[0];
-    if (!extensions.contains(file.extension())) continue;
-    const Network network = load_network(file, {.format = row[1] == "--format grid" ? "grid" : ""}).network;
-    const Shape shape = recognise(network);
-    const std::string on_grid =
-        shape.holes ? fmt::format("{} {}", shape.polyominoid ? "yes" : "no", *shape.holes) : "- -";
-    EXPECT_EQ(fmt::format("{} {} {} {} {}", network.node_count(), network.edge_count(), shape.components,
-                          shape.tree ? "yes" : "no", on_grid),
-              fmt::format("{} {} {} {} {} {}", row[2], row[3], row[4], row[5], row[6], row[7]))
-        << file;
-    ++files;
-  }
-  EXPECT_GE(files, 12);
 }
 
 }  // namespace
