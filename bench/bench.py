@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 
+from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
 
 HEAP = BUILD / "bench" / "heap"
@@ -56,7 +57,9 @@ def large() -> None:
         print(f"{'run ' + network:34} {run.seconds:8.3f} s {run.peak_mib:8.0f} MiB")
 
 
-SECTIONS: dict[str, Callable[[], None]] = {section.__name__: section for section in [fair, kkm, threads, large]}
+SECTIONS: dict[str, Callable[[], None]] = {
+    section.__name__: section for section in [fair, kkm, threads, large, load, formats]
+}
 
 
 def main() -> None:
