@@ -29,6 +29,9 @@ class NetworkBuilder {
     return node;
   }
 
+  /// Makes a `mention_node` faster that follows a few lines later.
+  [[gnu::always_inline]] void expect_node(std::string_view name) const { index_.prefetch(name); }
+
   /// For formats that list their nodes: a name must be declared exactly once, before it is looked up.
   NodeIndex declare_node(std::string_view name, Offset at);
   NodeIndex declared_node(std::string_view name, Offset at);

@@ -167,11 +167,13 @@ class EdgeListReader {
       first_row_ = row;
     }
     count_row(row, numbered || (decimal_name(row.from) != no_node && decimal_name(row.to) != no_node));
+    builder_.expect_node(row.from);
+    builder_.expect_node(row.to);
     waiting_rows_.emplace_back(row.from, row.to);
     if (waiting_rows_.size() == batch_size) link_waiting_rows();
   }
 
-  /// Most look-ups miss the cache. With no parsing between them, the processor waits for several at once.
+  /// Rows wait so that the memory for their names arrives while later rows are parsed.
   void link_waiting_rows() {
     for (const auto& [from_name, to_name] : waiting_rows_) {
       const Offset at = source_.offset_of(from_name);
@@ -282,7 +284,7 @@ class EdgeListReader {
     }
   }
 
-  static constexpr std::size_t batch_size = 1024;
+  static constexpr std::size_t batch_size = 64;
 
   const Source& source_;
   NetworkBuilder& builder_;

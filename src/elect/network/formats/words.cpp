@@ -12,15 +12,23 @@ std::string_view without_sign(std::string_view text) {
   return text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
 }
 
+/// A length up to which all is ASCII text. Whole blocks have no branch, so they compile to vector code.
+std::size_t plain_prefix(std::string_view bytes) {
+  constexpr std::size_t block = 256;
+  std::size_t length = 0;
+  for (; length + block <= bytes.size(); length += block) {
+    unsigned char others = 0;
+    for (const signed char c : bytes.substr(length, block)) others |= c < ' ' && c != '\t' && c != '\n';
+    if (others != 0) break;
+  }
+  return length;
+}
+
 }  // namespace
 
 std::size_t find_non_text(std::string_view bytes) {
   namespace utf = boost::locale::utf;
-  for (const auto* next = bytes.begin(); next != bytes.end();) {
-    if (*next >= ' ' && *next <= '~') {  // Decoding these too would slow large files.
-      ++next;
-      continue;
-    }
+  for (const auto* next = bytes.begin() + plain_prefix(bytes); next != bytes.end();) {
     const auto* start = next;
     const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
     const bool control = code < ' ' && code != '\t' && code != '\n';

@@ -7,8 +7,9 @@
 
 namespace elect {
 
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+// Lambdas, because `take_while` would call a function through its pointer.
+inline constexpr auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+inline constexpr auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
 
 template <class Test>
 std::string_view take_while(std::string_view& text, Test test) {
