@@ -10,8 +10,12 @@ endfunction()
 
 elect_layer(support PUBLIC elect::core fmt::fmt)
 
+find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-elect_layer(network PUBLIC elect_support PRIVATE Boost::headers pugixml::pugixml)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
+elect_layer(network PUBLIC elect_support
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::cgraph pugixml::pugixml)
 
 find_package(hwy REQUIRED)
 elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
@@ -22,7 +26,6 @@ target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_I
 
 elect_layer(catalog PUBLIC elect_experiment)
 
-find_package(nlohmann_json REQUIRED)
 elect_layer(report PUBLIC elect_catalog PRIVATE nlohmann_json::nlohmann_json)
 
 find_package(CLI11 REQUIRED)
