@@ -59,7 +59,39 @@ char likeliest_separator(std::string_view text) {
   return *most == 0 ? ',' : separators[most - votes.begin()];
 }
 
+bool is_titled(std::string_view field, std::string_view title) {
+  std::string word(field.substr(0, field.find_first_of("([")));
+  std::erase_if(word, [](char c) { return is_blank(c) || c == '_' || c == '-' || c == '#' || c == '\n'; });
+  return same_word(word, title);
+}
+
 }  // namespace
+
+Columns columns_titled(const CsvRow& row, std::initializer_list<std::string_view> titles) {
+  Columns columns;
+  for (std::size_t column = 0; column < row.fields.size(); ++column) {
+    if (std::ranges::any_of(titles, [&](std::string_view title) { return is_titled(row[column], title); }))
+      columns.push_back(column);
+  }
+  return columns;
+}
+
+std::size_t first_filled_column(std::span<const CsvRow> rows) {
+  std::optional<std::size_t> first;
+  for (const CsvRow& row : rows) {
+    const std::size_t column =
+        std::ranges::find_if_not(row.fields, &std::string_view::empty) - row.fields.begin();
+    if (column + 1 < row.filled_width()) first = std::min(column, first.value_or(column));
+  }
+  return first.value_or(0);
+}
+
+std::vector<CsvRow> sample_rows(CsvSplitter& splitter) {
+  constexpr std::size_t sampled_rows = 100;
+  std::vector<CsvRow> sample;
+  for (CsvRow row; sample.size() < sampled_rows && splitter.next(row);) sample.push_back(row);
+  return sample;
+}
 
 std::size_t CsvRow::filled_width() const {
   std::size_t width = fields.size();

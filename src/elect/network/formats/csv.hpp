@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,5 +46,16 @@ class CsvSplitter {
   char separator_;
   std::deque<std::string> unescaped_;  ///< Fields with doubled quotes cannot be views into the source.
 };
+
+/// The next rows, enough to hold any title and header.
+std::vector<CsvRow> sample_rows(CsvSplitter& splitter);
+
+using Columns = std::vector<std::size_t>;
+
+/// Ignores case, punctuation and units, so that "Node ID" is "nodeid", and "Weight (kg)" is "weight".
+Columns columns_titled(const CsvRow& row, std::initializer_list<std::string_view> titles);
+
+/// A table in a spreadsheet need not start in the first column.
+std::size_t first_filled_column(std::span<const CsvRow> rows);
 
 }  // namespace elect

@@ -7,16 +7,11 @@
 
 #include "elect/network/formats/readers.hpp"
 #include "elect/network/formats/words.hpp"
+#include "elect/network/formats/xml.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
-
-/// Without its namespace prefix. Empty for text.
-std::string_view tag(pugi::xml_node element) {
-  const std::string_view name = element.name();
-  return name.substr(name.find(':') + 1);
-}
 
 pugi::xml_node find_descendant(pugi::xml_node element, std::string_view name) {
   return element.find_node([&](pugi::xml_node inner) { return tag(inner) == name; });
@@ -70,27 +65,13 @@ class GraphmlReader {
     bool numeric;
   };
 
-  static Offset at(pugi::xml_node element) { return std::max<std::ptrdiff_t>(element.offset_debug(), 0); }
-
   /// Returns the <graphml> element.
   pugi::xml_node parse() {
-    const pugi::xml_parse_result result =
-        document_.load_buffer(source_.text().data(), source_.text().size(),
-                              pugi::parse_default | pugi::parse_doctype, pugi::encoding_utf8);
+    document_ = parse_xml(source_, "GraphML");
     const pugi::xml_node root = document_.document_element();
-    // A web page is rarely well-formed XML, but the part before the first error is there.
-    if (same_word(tag(root), "html") || same_word(trim(source_.text()).substr(0, 14), "<!doctype html")) {
-      source_.fail(at(root), "the file is an HTML page, not GraphML. Download the raw file instead");
-    }
-    if (!result) source_.fail(result.offset, "this is not well-formed XML: {}", result.description());
     if (tag(root) != "graphml")
       source_.fail(at(root), "expected <graphml>, but found <{}>", excerpt(root.name()));
     for (const pugi::xml_node part : document_.children()) {
-      if (part.type() == pugi::node_doctype &&
-          std::string_view(part.value()).find("<!ENTITY") != std::string_view::npos) {
-        source_.fail(at(part),
-                     "the file defines XML entities, which are not expanded. Write their text in place");
-      }
       if (part.type() == pugi::node_element && part != root) {
         source_.fail(at(part), "<{}> follows the end of <graphml>. Keep one document in a file",
                      excerpt(part.name()));

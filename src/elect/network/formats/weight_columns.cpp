@@ -1,34 +1,13 @@
 #include "elect/network/formats/weight_columns.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "elect/network/formats/decimal_marks.hpp"
-#include "elect/network/formats/words.hpp"
 
 namespace elect {
 namespace {
-
-using Columns = std::vector<std::size_t>;
-
-/// So that "Node ID" is "node_id", and "Weight (kg)" is "weight".
-bool is_titled(std::string_view field, std::string_view title) {
-  std::string word(field.substr(0, field.find_first_of("([")));
-  std::erase_if(word, [](char c) { return is_blank(c) || c == '_' || c == '-' || c == '#' || c == '\n'; });
-  return same_word(word, title);
-}
-
-Columns columns_titled(const CsvRow& row, std::initializer_list<std::string_view> titles) {
-  Columns columns;
-  for (std::size_t column = 0; column < row.fields.size(); ++column) {
-    if (std::ranges::any_of(titles, [&](std::string_view title) { return is_titled(row[column], title); }))
-      columns.push_back(column);
-  }
-  return columns;
-}
 
 Columns weight_candidates(const CsvRow& row) {
   const Columns columns = columns_titled(row, {"weight", "weights", "nodeweight"});
@@ -74,17 +53,6 @@ Columns name_candidates(const CsvRow& header, std::span<const CsvRow> rows, cons
   return columns;
 }
 
-/// A table in a spreadsheet need not start in the first column.
-std::size_t first_filled_column(std::span<const CsvRow> rows) {
-  std::optional<std::size_t> first;
-  for (const CsvRow& row : rows) {
-    const std::size_t column =
-        std::ranges::find_if_not(row.fields, &std::string_view::empty) - row.fields.begin();
-    if (column + 1 < row.filled_width()) first = std::min(column, first.value_or(column));
-  }
-  return first.value_or(0);
-}
-
 }  // namespace
 
 bool WeightColumns::is_heading(const CsvRow& row) const {
@@ -98,10 +66,8 @@ bool WeightColumns::is_too_wide(const CsvRow& row) const {
 }
 
 WeightColumns find_weight_columns(const Source& source, const Network& network) {
-  constexpr std::size_t sampled_rows = 100;
   CsvSplitter splitter(source);
-  std::vector<CsvRow> sample;
-  for (CsvRow row; sample.size() < sampled_rows && splitter.next(row);) sample.push_back(row);
+  const std::vector<CsvRow> sample = sample_rows(splitter);
   const std::span<const CsvRow> rows = sample;
 
   const auto header = find_header(rows);
