@@ -27,11 +27,13 @@ void require_file(const std::string& path) {
   }
 }
 
-LoadedNetwork read_file(const std::string& path, std::string_view format_name) {
+LoadedNetwork read_file(const std::string& path, const LoadOptions& options) {
   const bool standard_input = path == "-";
   if (!standard_input) require_file(path);
-  const Reader read = choose_reader(standard_input ? "input.txt" : path, format_name);
-  return read_network(standard_input ? Source::from_standard_input() : Source::from_file(path), read);
+  const Reader read = choose_reader(standard_input ? "input.txt" : path, options.format);
+  Source source = standard_input ? Source::from_standard_input() : Source::from_file(path);
+  source.columns = options.columns;
+  return read_network(source, read);
 }
 
 void keep_largest_component(LoadedNetwork& loaded) {
@@ -47,7 +49,7 @@ void keep_largest_component(LoadedNetwork& loaded) {
 
 LoadedNetwork load_network(const std::string& source, const LoadOptions& options) {
   if (is_generator(source)) return {generate(source, options.network_seed), {}};
-  LoadedNetwork loaded = read_file(source, options.format);
+  LoadedNetwork loaded = read_file(source, options);
   if (options.largest_component) keep_largest_component(loaded);
   return loaded;
 }

@@ -12,6 +12,7 @@ struct LoadOptions {
   std::string format;  ///< If empty, the file's extension decides.
   bool largest_component = false;
   std::uint64_t network_seed = 1;
+  std::string columns;  ///< "A,B": the titles, or positions from 1, of the link ends in a CSV file.
 };
 
 struct LoadedNetwork {

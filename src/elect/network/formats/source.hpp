@@ -50,6 +50,8 @@ class Source {
     }
   }
 
+  std::string columns;  ///< As in LoadOptions.
+
  private:
   std::string name_;
   std::string text_;
