@@ -12,6 +12,7 @@
 #include "elect/network/shape.hpp"
 #include "elect/support/text.hpp"
 #include "network/inspect.hpp"
+#include "network/refusals.hpp"
 
 namespace elect {
 namespace {
@@ -24,21 +25,6 @@ constexpr const char* data_folder = ELECT_SOURCE_DIR "/tests/data/";
 
 std::string graphml(std::string_view elements, std::string_view keys = "") {
   return fmt::format("<graphml>{}<graph>\n{}</graph></graphml>", keys, elements);
-}
-
-struct Refusal {
-  std::string text;
-  int line;
-  const char* cause;
-};
-
-void expect_refusals(const std::string& file, std::initializer_list<Refusal> refusals) {
-  for (const Refusal& refusal : refusals) {
-    EXPECT_THAT(error_of([&] { read_text(file, refusal.text); }),
-                AllOf(testing::StartsWith(fmt::format("{}, line {}: ", file, refusal.line)),
-                      HasSubstr(refusal.cause)))
-        << refusal.text;
-  }
 }
 
 TEST(EdgeList, ReadsOnePathHoweverItIsSaved) {

@@ -33,6 +33,12 @@ constexpr Format formats[] = {
     {"txt", ".txt", read_plain_text},
     {"graphml", ".graphml", read_graphml},
     {"gml", ".gml", read_gml},
+    {"csv", ".csv .tsv", read_csv_links},
+    {"json", ".json", read_node_link_json},
+    {"dot", ".dot .gv", read_dot},
+    {"mtx", ".mtx", read_matrix_market},
+    {"newick", ".nwk .nw .newick .tre .tree .treefile", read_newick},
+    {"visiblesim", ".xml", read_visiblesim},
 };
 
 }  // namespace
@@ -54,6 +60,9 @@ Reader choose_reader(const std::string& path, std::string_view format_name) {
 }
 
 LoadedNetwork read_network(const Source& source, Reader read) {
+  if (!source.columns.empty() && read != read_csv_links) {
+    throw InputError("{}: --columns is only for CSV and TSV. Drop it, or add --format csv", source.name());
+  }
   NetworkBuilder builder(source);
   read(source, builder);
   return std::move(builder).finish();
