@@ -59,6 +59,7 @@ Options Arguments::network_options() {
                   "ring:N clique:N grid:WxH torus:NxN hypercube:D polyominoid:N random:N,M",
                   source),
       text_option("--format", "NAME", "The file's format, if its extension does not tell", load.format),
+      text_option("--columns", "A,B", "The titles or positions of a CSV file's link ends", load.columns),
       text_option("--encoding", "NAME", "The file's encoding, such as cp1252 or utf-16 (utf-8)",
                   load.encoding),
       count_option(
@@ -174,6 +175,7 @@ Exit Arguments::report_failure(const Program& program, const Election& failed, s
   };
   const Arguments usual;
   add_changed("--format", load.format, usual.load.format);
+  add_changed("--columns", load.columns, usual.load.columns);
   add_changed("--encoding", load.encoding, usual.load.encoding);
   add_changed("--graph", current_graph_ ? current_graph_->number : load.graph, usual.load.graph);
   add_changed("--largest-component", load.largest_component, false);

@@ -38,7 +38,8 @@ void keep_largest_component(LoadedNetwork& loaded) {
                                      counted(node_count - loaded.network.node_count(), "node")));
 }
 
-LoadedNetwork parse(const Source& source, Reader read, const LoadOptions& options) {
+LoadedNetwork parse(Source source, Reader read, const LoadOptions& options) {
+  source.columns = options.columns;
   LoadedNetwork loaded = read_network(source, read);
   if (options.largest_component) keep_largest_component(loaded);
   return loaded;

@@ -13,6 +13,7 @@ struct LoadOptions {
   std::string format;  ///< If empty, the file's extension decides.
   bool largest_component = false;
   std::uint64_t network_seed = 1;
+  std::string columns;      ///< "A,B": the titles, or positions from 1, of the link ends in a CSV file.
   std::string encoding;     ///< If empty, UTF-8.
   std::uint64_t graph = 0;  ///< Picks one graph of a graph6 or sparse6 file, counting from 1.
 };

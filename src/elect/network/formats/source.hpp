@@ -48,6 +48,8 @@ class Source {
     }
   }
 
+  std::string columns;  ///< As in LoadOptions.
+
  private:
   std::string name_;
   std::string text_;
