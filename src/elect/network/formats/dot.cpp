@@ -1,10 +1,10 @@
 #include <cgraph.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "elect/network/formats/dot_screen.hpp"
@@ -67,10 +67,21 @@ Graph parse(const Source& source) {
   return graph;
 }
 
-std::string plain_label(std::string label, std::string_view node_name) {
-  boost::replace_first(label, "\\N", node_name);
-  for (const char* line_break : {"\\n", "\\l", "\\r"}) boost::replace_all(label, line_break, " ");
-  return label;
+std::string plain_label(std::string_view label, std::string_view node_name) {
+  std::string plain;
+  for (std::size_t i = 0; i < label.size(); ++i) {
+    const std::string_view pair = label.substr(i, 2);
+    if (pair == "\\N") {
+      plain += std::exchange(node_name, {});  // Only once, so that a label cannot outgrow the file.
+    } else if (pair == "\\n" || pair == "\\l" || pair == "\\r") {
+      plain += ' ';
+    } else {
+      plain += label[i];
+      if (pair != "\\\\") continue;
+    }
+    ++i;
+  }
+  return plain;
 }
 
 /// "x,y" or "x,y,z", where a final "!" pins the node.
@@ -95,7 +106,7 @@ void read_node(Agraph_t* graph, Agnode_t* node, const Source& source, NetworkBui
     if (title == "pos") {
       read_position(value, index, builder);
     } else if (title == "label") {
-      builder.set_property(index, title, plain_label(std::string(value), name), at);
+      builder.set_property(index, title, plain_label(value, name), at);
     } else {
       builder.set_property(index, title, value, at);
     }
