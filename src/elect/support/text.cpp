@@ -23,7 +23,7 @@ std::optional<Number> parse_whole_text(std::string_view text) {
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   const auto first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
+  if (first == std::string_view::npos) return text.substr(0, 0);  // Not null: it may be copied or located.
   return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
