@@ -8,6 +8,8 @@ option(ELECT_WERROR "Treat warnings as errors" OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(PROJECT_IS_TOP_LEVEL)
+  # Clang 19 blames libstdc++ 12's own std::stable_sort on its callers.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ELECT_WERROR}>:-Werror>)
 endif()
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "elect/protocol/look.hpp"
 #include "elect/protocol/protocol.hpp"
 
 namespace elect {
@@ -53,11 +54,23 @@ struct Announced {
     return {"learns the result"};
   }
 
- bool is_stale(const KindOf<typename Election::Message> auto& message) const { return declares_stale(election, message); }
-bool is_stale(const Announcement& /*announcement*/) const { return informed; }
+  bool is_stale(const KindOf<typename Election::Message> auto& message) const {
+    return declares_stale(election, message);
+  }
+  bool is_stale(const Announcement& /*announcement*/) const { return informed; }
 
-private:
-auto announcing(auto& node) {
+  Look look(auto& node) const { return look_of(election, node); }
+
+  bool announces_on(auto& node, Port port, std::uint32_t steps) const {
+    if constexpr (requires { election.announces_on(node, port, steps); }) {
+      return election.announces_on(node, port, steps);
+    } else {
+      return true;
+    }
+  }
+
+ private:
+  auto announcing(auto& node) {
     return when_leading(node, [this, node](const Victory& victory) mutable {
       node.lead(victory);
       Announcement announcement{.steps = victory.steps};
@@ -69,10 +82,7 @@ auto announcing(auto& node) {
   void pass_on(auto& node, Port in, const Announcement& announcement) {
     informed = true;
     for (Port port = 0; port < node.degree(); ++port) {
-      if constexpr (requires { election.announces_on(node, port, announcement.steps); }) {
-        if (!election.announces_on(node, port, announcement.steps)) continue;
-      }
-      if (port != in) node.announce(port, announcement);
+      if (port != in && announces_on(node, port, announcement.steps)) node.announce(port, announcement);
     }
   }
 };

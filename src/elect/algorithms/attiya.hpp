@@ -90,7 +90,11 @@ struct Attiya {
 
   bool is_stale(const auto& message) const { return message.rank < best; }
 
-bool announces_on(auto& node, Port port, std::uint32_t hops) const {
+  Look look(auto& /*node*/) const {
+    return {.territory = trail.territory(), .marked = parked != no_port ? "a token is parked here" : nullptr};
+  }
+
+  bool announces_on(auto& node, Port port, std::uint32_t hops) const {
     return trail.is_child(node, port, hops);
   }
 

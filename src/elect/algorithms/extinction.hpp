@@ -1,5 +1,6 @@
 #pragma once
 
+#include "elect/protocol/look.hpp"
 #include "elect/protocol/protocol.hpp"
 
 namespace elect {
@@ -44,7 +45,11 @@ struct Extinction {
 
   bool is_stale(const Wave& wave) const { return in_wave && wave.owner < owner; }
 
-static bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) { return node.port(port).child; }
+  Look look(auto& /*node*/) const {
+    return {.territory = {in_wave ? "wave" : nullptr, owner}, .arrow = {"parent", parent}};
+  }
+
+  static bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) { return node.port(port).child; }
 
  private:
   void join(auto& node, Identity wave_owner, Port in) {

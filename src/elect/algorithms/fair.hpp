@@ -2,6 +2,7 @@
 
 #include "elect/algorithms/lifetime.hpp"
 #include "elect/algorithms/port_set.hpp"
+#include "elect/protocol/look.hpp"
 
 namespace elect {
 
@@ -51,6 +52,16 @@ struct Fair {
     offer(node, latest_port, others);
     if (latest.death >= mine) return lose(node, latest.death, {"answers its latest neighbour, and is out"});
     return win(node, {"outlives its latest neighbour, leads"});
+  }
+
+  Look look(auto& node) const {
+    const double weight = node.weight() + latest.weight + others.weight;
+    if (silent.size == 0 && latest.death < mine) return {.badge = {"weight", weight}};
+    if (silent.size > 1 || node.degree() == 0) return {.badge = {"weight", weight}};
+    // It is a leaf by now, and its weight is what it has offered.
+    return {.badge = {"weight", silent.size == 1 ? weight : weight - latest.weight},
+            .arrow = {"hands its weight to", silent.size == 1 ? silent.only_member() : latest_port},
+            .faded = "out, unless that neighbour would die first"};
   }
 
  private:

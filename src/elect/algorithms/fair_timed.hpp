@@ -2,6 +2,7 @@
 
 #include "elect/algorithms/lifetime.hpp"
 #include "elect/algorithms/port_set.hpp"
+#include "elect/protocol/look.hpp"
 
 namespace elect {
 
@@ -30,7 +31,7 @@ struct FairTimed {
 
   Rule begin(auto& node, PortSet tree_ports) {
     living = tree_ports;
-    return look_around(node, no_port);
+    return count_neighbours(node, no_port);
   }
 
   Rule on_timer(auto& node) {
@@ -44,11 +45,18 @@ struct FairTimed {
     if (dead) return settle_crossing(node, in, notice);
     living.remove(in);
     below += notice.weight;
-    return look_around(node, in);
+    return count_neighbours(node, in);
+  }
+
+  Look look(auto& node) const {
+    return {.badge = {"weight", below + node.weight()},
+            .arrow = {"handed its weight to", dead ? living.only_member() : no_port},
+            .faded = dead ? "out" : nullptr,
+            .marked = living.size == 1 && !dead ? "a leaf whose time runs" : nullptr};
   }
 
  private:
-  Rule look_around(auto& node, Port last_heard) {
+  Rule count_neighbours(auto& node, Port last_heard) {
     if (living.size > 1) return {"is no leaf, waits"};
     if (living.size == 1) {
       node.set_timer(draw_lifetime(node, Purpose::lifetime, living.only_member(), below));

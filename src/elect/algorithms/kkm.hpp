@@ -74,7 +74,13 @@ struct Kkm {
 
   bool is_stale(const auto& token) const { return token.level < level; }
 
-bool announces_on(auto& node, Port port, std::uint32_t hops) const {
+  Look look(auto& /*node*/) const {
+    return {.territory = trail.territory(),
+            .badge = {level >= 0 ? "level" : nullptr, static_cast<double>(level)},
+            .marked = waiting ? "a token waits here" : nullptr};
+  }
+
+  bool announces_on(auto& node, Port port, std::uint32_t hops) const {
     return trail.is_child(node, port, hops);
   }
 

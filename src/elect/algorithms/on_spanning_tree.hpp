@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "elect/algorithms/port_set.hpp"
+#include "elect/protocol/look.hpp"
 
 namespace elect {
 
@@ -40,16 +41,22 @@ struct OnSpanningTree {
   Rule on_message(auto& node, Port in, const decltype(Early::message)& message) {
     if (electing) return election.on_message(node, in, message);
     if (early_count == early.size()) {
-node.fail("more neighbours are ahead of it than its spanning tree allows");
-return {"has no room to hold it"};
-}
-early[early_count++] = {in, message};
+      node.fail("more neighbours are ahead of it than its spanning tree allows");
+      return {"has no room to hold it"};
+    }
+    early[early_count++] = {in, message};
     return {"does not know its tree ports yet, holds it"};
   }
 
   bool is_stale(const auto& message) const { return declares_stale(tree, message); }
 
-bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) const {
+  Look look(auto& node) const {
+    Look hints = electing ? election.look(node) : look_of(tree, node);
+    hints.knows_tree = electing;
+    return hints;
+  }
+
+  bool announces_on(auto& node, Port port, std::uint32_t /*steps*/) const {
     return tree.contains(node, port);
   }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "elect/protocol/look.hpp"
 #include "elect/protocol/protocol.hpp"
 
 namespace elect {
@@ -48,6 +49,10 @@ struct Peterson {
     }
     *this = {};
     return {"the nearer value is not the largest, turns passive"};
+  }
+
+  Look look(auto& /*node*/) const {
+    return active ? Look{.badge = {"value", static_cast<double>(current)}} : Look{.faded = "passive"};
   }
 
   static bool announces_on(auto& /*node*/, Port port, std::uint32_t /*steps*/) {

@@ -44,7 +44,9 @@ struct TokenTree {
 
   bool is_stale(const KindOf<typename Builder::Message> auto& token) const { return kkm.is_stale(token); }
 
-bool ready(auto& /*node*/) const { return built; }
+  Look look(auto& node) const { return kkm.look(node); }
+
+  bool ready(auto& /*node*/) const { return built; }
 
   bool contains(auto& node, Port port) const {
     return port == kkm.trail.visit.parent || kkm.trail.is_child(node, port, total_hops);

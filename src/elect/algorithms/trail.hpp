@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "elect/algorithms/traversals/visit.hpp"
+#include "elect/protocol/look.hpp"
 
 namespace elect {
 
@@ -43,6 +44,8 @@ struct Trail {
     send(last, Token<Id>{.owner = owner, .hops = hop, .up = last == visit.parent});
     return rule;
   }
+
+  Look::Territory territory() const { return {hop != 0 ? "token's territory" : nullptr, owner}; }
 
   /// After a traversal of `total_hops` has decided: does its spanning tree go down this port?
   bool is_child(auto& node, Port port, std::uint32_t total_hops) const {

@@ -26,7 +26,6 @@ struct Algorithm {
   std::string bound;  ///< Its message bound as a formula.
   std::string default_delay = "exp:1";
 
-  /// May throw an InputError for a need that `Plan::assumes` cannot express.
   std::function<Plan(const Request&)> plan;
 };
 

@@ -46,25 +46,35 @@ std::string_view describe(NetworkClass network_class) {
   return "a connected network";
 }
 
-void require_network(std::string_view algorithm, NetworkClass wanted, const Network& network,
-                     const Shape& shape) {
-  if (belongs_to(wanted, network, shape)) return;
-  throw InputError(
-      "{} needs {}, and this network is another kind ({}); elect's fair and kkm run on any connected network",
-      algorithm, describe(wanted), describe(network, shape));
+std::string describe(const Assumptions& assumes) {
+  return fmt::format("{}{}{}{}", describe(assumes.network), assumes.identities ? "; identities" : "",
+                     assumes.fifo ? "; FIFO links" : "",
+                     assumes.start == Start::everyone ? "; all nodes start" : "");
 }
 
-std::optional<std::string> broken_assumption(const Election& election) {
+std::vector<std::string> broken_assumptions(const Election& election) {
   const Assumptions& assumes = election.plan.assumes;
   const Scenario& scenario = *election.scenario;
-  if (assumes.fifo && scenario.reorder) {
-    return fmt::format("{} needs FIFO links; leave out --reorder, or use kkm", election.algorithm);
+  const std::string& name = election.algorithm;
+  std::vector<std::string> broken;
+  if (!election.plan.misfit.empty()) {
+    broken.push_back(election.plan.misfit);
+  } else if (!belongs_to(assumes.network, election.network(), election.shape)) {
+    broken.push_back(fmt::format(
+        "{} needs {}, and this network is another kind ({}); fair and kkm run on any connected network", name,
+        describe(assumes.network), describe(election.network(), election.shape)));
   }
+  if (const auto twice = scenario.identities.repeated(); twice && assumes.identities) {
+    broken.push_back(fmt::format(
+        "--ids lists {} twice; identities must be distinct, or two nodes could both lead", *twice));
+  }
+  if (assumes.fifo && scenario.reorder)
+    broken.push_back(fmt::format("{} needs FIFO links; leave out --reorder, or use kkm", name));
   if (assumes.start == Start::everyone && scenario.initiators.count != election.network().node_count()) {
-    return fmt::format("{} needs every node of this network to start; leave out --initiators, or use kkm",
-                       election.algorithm);
+    broken.push_back(fmt::format(
+        "{} needs every node of this network to start; leave out --initiators, or use kkm", name));
   }
-  return std::nullopt;
+  return broken;
 }
 
 }  // namespace elect

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "elect/experiment/election.hpp"
 
@@ -11,11 +13,10 @@ bool belongs_to(NetworkClass wanted, const Network& network, const Shape& shape)
 /// "a ring".
 std::string_view describe(NetworkClass network_class);
 
-/// Throws an InputError with the reason and what to use instead, unless the network is of the class.
-void require_network(std::string_view algorithm, NetworkClass wanted, const Network& network,
-                     const Shape& shape);
+/// "a ring; identities; FIFO links".
+std::string describe(const Assumptions& assumes);
 
-/// The assumption about links or initiators that the election's scenario breaks, with the way out.
-std::optional<std::string> broken_assumption(const Election& election);
+/// Each assumption of the algorithm that the election breaks, with the way out.
+std::vector<std::string> broken_assumptions(const Election& election);
 
 }  // namespace elect

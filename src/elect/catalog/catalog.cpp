@@ -63,12 +63,16 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
   }
 
   Plan plan = algorithm.plan({*network, shape, scenario, settings});
-  require_network(algorithm.name, plan.assumes.network, *network, shape);
+  if (plan.assumes.network == NetworkClass::polyominoid && !network->on_grid()) {
+    throw InputError("{} reads compass directions, and this network has no grid points; use a grid, or kkm",
+                     algorithm.name);
+  }
   if (!plan.leaf_removal && (settings.rate_exponent != 1 || !scenario.weights.empty())) {
     throw InputError("{} has no lifetimes for {} to change; leave it out, or use fair", algorithm.name,
                      scenario.weights.empty() ? "--rate" : "--weights");
   }
-  if (plan.assumes.network == NetworkClass::oriented_ring && network->wiring() != Wiring::oriented_ring) {
+  if (plan.assumes.network == NetworkClass::oriented_ring && shape.ring &&
+      network->wiring() != Wiring::oriented_ring) {
     scenario.network = std::make_shared<const Network>(orient_ring(*network));
   }
   return {algorithm.name, shape, std::make_shared<const Scenario>(std::move(scenario)), std::move(plan),
@@ -95,8 +99,15 @@ Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Ne
                           const ElectionOptions& options) {
   const Shape shape = recognise(*network);
   Election election = prepare(find_algorithm(catalog, options.algorithm), network, shape, options);
-  if (const auto broken = broken_assumption(election)) throw InputError("{}", *broken);
+  if (const auto broken = broken_assumptions(election); !broken.empty())
+    throw InputError("{}", broken.front());
   return election;
+}
+
+Election prepare_for_check(const Catalog& catalog, const std::shared_ptr<const Network>& network,
+                           ElectionOptions options) {
+  if (options.initiators == "any") options.initiators = "all";  // The bound for all holds for any.
+  return prepare(find_algorithm(catalog, options.algorithm), network, recognise(*network), options);
 }
 
 std::vector<Applicability> applicable_algorithms(const Catalog& catalog,
@@ -104,11 +115,12 @@ std::vector<Applicability> applicable_algorithms(const Catalog& catalog,
                                                  const Shape& shape) {
   std::vector<Applicability> list;
   for (const Algorithm& algorithm : catalog) {
+    Applicability& entry = list.emplace_back(Applicability{algorithm.name, std::nullopt, algorithm.needs});
     try {
-      list.push_back(
-          {algorithm.name, prepare(algorithm, network, shape, {.seed = 0}).plan.route, algorithm.needs});
+      const Election election = prepare(algorithm, network, shape, {.seed = 0});
+      if (broken_assumptions(election).empty()) entry.route = election.plan.route;
     } catch (const InputError&) {
-      list.push_back({algorithm.name, std::nullopt, algorithm.needs});
+      continue;
     }
   }
   return list;

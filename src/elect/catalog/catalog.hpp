@@ -25,6 +25,10 @@ const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name);
 Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Network>& network,
                           const ElectionOptions& options);
 
+/// The same, but the algorithm's assumptions may be broken, and `initiators` may be "any".
+Election prepare_for_check(const Catalog& catalog, const std::shared_ptr<const Network>& network,
+                           ElectionOptions options);
+
 /// How an algorithm would run on a network with the default options.
 struct Applicability {
   std::string algorithm;

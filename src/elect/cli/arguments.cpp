@@ -73,7 +73,8 @@ Options Arguments::network_options() {
 
 Options Arguments::election_options() {
   return {
-      text_option("-a,--algorithm", "NAME", "Which election to run (fair)", election.algorithm),
+      text_option("-a,--algorithm", "NAME",
+                  "One of those that `algorithms` lists (the first: in elect, fair)", election.algorithm),
       text_option("--traversal", "NAME", "auto, ring, clique, torus, hypercube, dfs or tarry (auto)",
                   election.traversal),
       count_option("--seed", "N", "Repeats a result (fresh, and printed)",

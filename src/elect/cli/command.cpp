@@ -25,8 +25,8 @@ void add_option(CLI::App& parser, const Option& option) {
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(),   trials_command(), sweep_command(),
-                             exact_command(), info_command(),   algorithms_command()};
+  const std::vector commands{run_command(),   trials_command(), sweep_command(), exact_command(),
+                             check_command(), replay_command(), info_command(),  algorithms_command()};
   CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);
@@ -79,6 +79,10 @@ Option count_option(std::string names, std::string value_name, std::string help,
               throw InputError("{} must be at most {}, not {}", name, with_commas(most), text);
             set(count);
           }};
+}
+
+Option& option_named(Options& options, std::string_view names) {
+  return *std::ranges::find(options, names, &Option::names);
 }
 
 int run_program(int argc, const char* const* argv, Catalog catalog) {

@@ -28,6 +28,9 @@ Option count_option(std::string names, std::string value_name, std::string help,
                     std::function<void(std::uint64_t)> set, std::uint64_t least = 0,
                     std::uint64_t most = UINT64_MAX);
 
+/// For a command that words a shared option its own way.
+Option& option_named(Options& options, std::string_view names);
+
 /// The running program: `elect`, or a user's own with their protocol in the catalogue.
 struct Program {
   std::string name;
@@ -43,6 +46,8 @@ struct Command {
 
 Command algorithms_command();
 Command exact_command();
+Command check_command();
+Command replay_command();
 Command info_command();
 Command run_command();
 Command sweep_command();

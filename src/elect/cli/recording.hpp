@@ -13,7 +13,8 @@ struct RecordingOptions {
   std::string trace_path;
 
   Options options(Arguments& arguments, const std::string& subject) {
-    return {arguments.for_one_network(text_option("--trace", "FILE", "Record " + subject + " as JSON Lines", trace_path))};
+    return {arguments.for_one_network(
+        text_option("--trace", "FILE", "Record " + subject + " as JSON Lines", trace_path))};
   }
 };
 
@@ -30,7 +31,9 @@ class Recording {
     return [this](std::string_view line) { trace_->write(line); };
   }
 
-  void commit() { trace_->commit(); }
+  void commit() {
+    if (trace_) trace_->commit();
+  }
 
  private:
   std::optional<OutputFile> trace_;

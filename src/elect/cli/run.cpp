@@ -1,4 +1,5 @@
 #include "elect/cli/arguments.hpp"
+#include "elect/cli/recording.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/text.hpp"
 
@@ -7,17 +8,23 @@ namespace {
 
 struct Run : Arguments {
   std::uint64_t trial = 0;
+  RecordingOptions record;
 
   Options options() {
     return join({network_options(),
                  election_options(),
                  {count_option("--trial", "I", "Repeats trial I of a batch with this seed (0)",
                                [this](auto number) { trial = number; }),
-                  json_option()}});
+                  json_option()},
+                 record.options(*this, "the run")});
   }
 
   Exit act(const Program& program, const Election& chosen) const {
-    const RunResult result = run_election(chosen, trial);
+    Recording recording(record);
+    const RunResult result = recording.wanted()
+                                 ? trace_run({source, chosen, election}, trial, recording.sink())
+                                 : run_election(chosen, trial);
+    recording.commit();
     emit_result(json ? run_json(chosen, trial, result) : run_text(source, chosen, trial, result));
     return result.failure ? report_failure(program, chosen, trial, *result.failure) : Exit::done;
   }

@@ -70,7 +70,7 @@ struct Sweep : Arguments {
               batch_options(),
               {json_option(), plot.option()}});
     const auto reword = [&](std::string_view names, std::string value_name, std::string help) {
-      Option& option = *std::ranges::find(all, names, &Option::names);
+      Option& option = option_named(all, names);
       option.value_name = std::move(value_name);
       option.help = std::move(help);
     };

@@ -30,8 +30,9 @@ struct Plan {
   std::uint64_t message_bound = 0;
   std::span<const char* const> count_names;  ///< The name of a phase, then of each count kept for it.
   std::optional<LeafRemoval> leaf_removal;
+  std::string misfit;  ///< A broken assumption that `assumes` cannot express, with the way out.
   std::function<std::unique_ptr<Engine>(std::shared_ptr<const Scenario>)> make_engine;
-std::function<std::shared_ptr<const AnyProtocol>()> make_protocol;
+  std::function<std::shared_ptr<const AnyProtocol>()> make_protocol;
 };
 
 /// An algorithm, a network and a scenario that fit together.
@@ -46,7 +47,7 @@ struct Election {
 
   Instance instance(std::uint64_t trial) const { return {plan.make_protocol(), scenario, trial}; }
 
-/// What a fair election on this network would show.
+  /// What a fair election on this network would show.
   double fair_share(NodeIndex node) const { return scenario->weight(node) / total_weight; }
   DurationLaw duration_law() const {
     return scenario->weights.empty() ? DurationLaw(network().node_count()) : DurationLaw(scenario->weights);

@@ -6,6 +6,7 @@
 
 #include "elect/inspect/schema.hpp"
 #include "elect/inspect/turn.hpp"
+#include "elect/protocol/look.hpp"
 
 namespace elect {
 
@@ -38,6 +39,11 @@ class AnyProtocol {
 
   /// Whether the protocol promises to ignore the message in this state and every later one.
   virtual bool is_stale(const Memory& state, const Memory& message) const = 0;
+
+  virtual Look look(const Memory& state, Turn& turn) const = 0;
+
+  /// Once its look says that it knows them.
+  virtual std::vector<Port> tree_ports(const Memory& state, Turn& turn) const = 0;
 
   virtual void read_state(const Memory& state, Values& values) const = 0;
   virtual void read_port(const Memory& state, Port port, Values& values) const = 0;

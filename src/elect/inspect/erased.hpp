@@ -16,7 +16,8 @@ class Erased final : public AnyProtocol {
 
  public:
   explicit Erased(const SettingsOf<Protocol>& settings)
-      : AnyProtocol({Protocol::assumes, schema_of<Protocol>(), schema_of<PortState>(), kinds_of(Message{})}), settings_(settings) {}
+      : AnyProtocol({Protocol::assumes, schema_of<Protocol>(), schema_of<PortState>(), kinds_of(Message{})}),
+        settings_(settings) {}
 
   Memory initial_state(Port degree) const override {
     Memory state(state_words + words_for((degree + 1) * sizeof(PortState)));
@@ -41,10 +42,27 @@ class Erased final : public AnyProtocol {
   }
 
   bool is_stale(const Memory& state, const Memory& message) const override {
-    return std::visit([&](const auto& kind) { return declares_stale(view<Protocol>(state), kind); }, view<Message>(message));
+    return std::visit([&](const auto& kind) { return declares_stale(view<Protocol>(state), kind); },
+                      view<Message>(message));
   }
 
-  void read_state(const Memory& state, Values& values) const override { append_values(view<Protocol>(state), values); }
+  Look look(const Memory& state, Turn& turn) const override {
+    RecordingNode<Protocol> node(turn, ports(const_cast<Memory&>(state)), settings_);
+    return look_of(view<Protocol>(state), node);
+  }
+
+  std::vector<Port> tree_ports(const Memory& state, Turn& turn) const override {
+    RecordingNode<Protocol> node(turn, ports(const_cast<Memory&>(state)), settings_);
+    std::vector<Port> found;
+    for (Port port = 0; port < turn.degree; ++port) {
+      if (view<Protocol>(state).announces_on(node, port, 0)) found.push_back(port);
+    }
+    return found;
+  }
+
+  void read_state(const Memory& state, Values& values) const override {
+    append_values(view<Protocol>(state), values);
+  }
 
   void read_port(const Memory& state, Port port, Values& values) const override {
     append_values(reinterpret_cast<const PortState*>(state.data() + state_words)[port], values);

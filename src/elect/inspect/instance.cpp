@@ -6,19 +6,26 @@
 
 namespace elect {
 
-Instance::Instance(std::shared_ptr<const AnyProtocol> protocol, std::shared_ptr<const Scenario> scenario, std::uint64_t trial)
+Instance::Instance(std::shared_ptr<const AnyProtocol> protocol, std::shared_ptr<const Scenario> scenario,
+                   std::uint64_t trial)
     : protocol_(std::move(protocol)), scenario_(std::move(scenario)), trial_(trial) {
   scenario_->draw_identities(trial, identities);
 }
 
-Instance::Step Instance::step(NodeIndex node, NodeState& state, Stimulus stimulus, Port in, const Memory& message) const {
-  Turn turn{.degree = network().degree(node),
-            .identity = identities[node],
-            .weight = scenario_->weight(node),
-            .direction = [this, node](Port port) { return network().direction(node, port); },
-            .random = [this, node](const Draw& draw) { return random(node, draw); }};
+Turn Instance::turn_of(NodeIndex node) const {
+  return {.degree = network().degree(node),
+          .identity = identities[node],
+          .weight = scenario_->weight(node),
+          .direction = [this, node](Port port) { return network().direction(node, port); },
+          .random = [this, node](const Draw& draw) { return random(node, draw); }};
+}
+
+Instance::Step Instance::step(NodeIndex node, NodeState& state, Stimulus stimulus, Port in,
+                              const Memory& message) const {
+  Turn turn = turn_of(node);
   const bool asleep = !std::exchange(state.started, true);
-  const bool woken = asleep && stimulus == Stimulus::message && protocol_->description().assumes.start != Start::initiators;
+  const bool woken =
+      asleep && stimulus == Stimulus::message && protocol_->description().assumes.start != Start::initiators;
   if (woken) protocol_->on_start(state.memory, turn);
   const Rule rule = stimulus == Stimulus::start   ? protocol_->on_start(state.memory, turn)
                     : stimulus == Stimulus::timer ? protocol_->on_timer(state.memory, turn)

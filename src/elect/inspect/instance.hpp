@@ -33,7 +33,8 @@ class Instance {
     Turn turn;
   };
 
-  Instance(std::shared_ptr<const AnyProtocol> protocol, std::shared_ptr<const Scenario> scenario, std::uint64_t trial);
+  Instance(std::shared_ptr<const AnyProtocol> protocol, std::shared_ptr<const Scenario> scenario,
+           std::uint64_t trial);
 
   const AnyProtocol& protocol() const { return *protocol_; }
   const Scenario& scenario() const { return *scenario_; }
@@ -41,6 +42,8 @@ class Instance {
   std::uint64_t trial() const { return trial_; }
 
   NodeState initial_state(NodeIndex node) const { return {protocol_->initial_state(network().degree(node))}; }
+
+  Turn turn_of(NodeIndex node) const;
 
   /// Runs a handler. `in` and `message` count only for a message.
   Step step(NodeIndex node, NodeState& state, Stimulus stimulus, Port in, const Memory& message) const;

@@ -23,6 +23,11 @@ std::string Field::json(std::uint64_t value) const {
   return std::isfinite(real) ? fmt::to_string(real) : fmt::format("\"{}\"", real);
 }
 
+std::string Field::brief(std::uint64_t value) const {
+  if (type == Type::real) return fmt::format("{:.4g}", std::bit_cast<double>(value));
+  return type == Type::unsigned_whole && value == no_port ? "none" : json(value);
+}
+
 std::string member_path(const std::string& path, std::string_view member) {
   if (member == "election") return path;
   return path.empty() ? std::string(member) : fmt::format("{}.{}", path, member);

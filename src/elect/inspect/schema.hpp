@@ -20,6 +20,9 @@ struct Field {
 
   /// A value as JSON. `no_port`, and any other 32 bits of ones, is null.
   std::string json(std::uint64_t value) const;
+
+  /// The same for people.
+  std::string brief(std::uint64_t value) const;
 };
 
 using Schema = std::vector<Field>;
@@ -57,7 +60,9 @@ void append_fields(const std::string& path, Schema& schema) {
     const auto names = split(Value::field_names, ',');
     auto name = names.begin();
     Value value{};
-    std::apply([&]<class... Members>(Members&...) { (append_fields<Members>(member_path(path, *name++), schema), ...); }, value.fields());
+    std::apply([&]<class... Members>(
+                   Members&...) { (append_fields<Members>(member_path(path, *name++), schema), ...); },
+               value.fields());
   }
 }
 

@@ -17,12 +17,6 @@ Json by_name(const Network& network, auto value_of) {
   return Json(std::move(object));
 }
 
-Json heading(const Election& election) {
-  return {{"algorithm", election.algorithm},          {"route", election.plan.route},
-          {"nodes", election.network().node_count()}, {"edges", election.network().edge_count()},
-          {"seed", election.scenario->seed},          {"message_bound", election.plan.message_bound}};
-}
-
 }  // namespace
 
 std::string algorithms_json(const Catalog& catalog) {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "elect/experiment/election.hpp"
+
 namespace elect {
 
 using Json = nlohmann::ordered_json;
@@ -18,6 +20,13 @@ inline std::string line(const Json& json) {
 template <class Value, class Part = std::identity>
 Json or_null(const std::optional<Value>& value, Part part = {}) {
   return value ? Json(std::invoke(part, *value)) : Json();
+}
+
+/// What every result about an election starts with.
+inline Json heading(const Election& election) {
+  return {{"algorithm", election.algorithm},          {"route", election.plan.route},
+          {"nodes", election.network().node_count()}, {"edges", election.network().edge_count()},
+          {"seed", election.scenario->seed},          {"message_bound", election.plan.message_bound}};
 }
 
 }  // namespace elect

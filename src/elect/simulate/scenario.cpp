@@ -48,12 +48,10 @@ IdentityChoice IdentityChoice::parse(std::string_view text, const Network& netwo
     throw InputError("--ids lists {} but the network has {}; give one for each node",
                      counted(choice.fixed.size(), "number"), counted(network.node_count(), "node"));
   }
-  if (const auto twice = repeated_value(choice.fixed)) {
-    throw InputError("--ids lists {} twice; identities must be distinct, or two nodes could both lead",
-                     *twice);
-  }
   return choice;
 }
+
+std::optional<Identity> IdentityChoice::repeated() const { return repeated_value(fixed); }
 
 InitiatorChoice InitiatorChoice::parse(std::string_view text, const Network& network) {
   if (text == "all") return {network.node_count()};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct IdentityChoice {
 
   /// Reads "random", "ascending", "descending" or a list by position.
   static IdentityChoice parse(std::string_view text, const Network& network);
+
+  std::optional<Identity> repeated() const;
 };
 
 /// Which nodes start, all before the first delivery.

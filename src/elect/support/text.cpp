@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -51,6 +52,20 @@ std::uint64_t parse_count(std::string_view text, std::string_view what) {
   }
   if (*value >= 0x1p64) throw InputError("{} is too large: {} does not fit in 64 bits", what, text);
   return static_cast<std::uint64_t>(*value);
+}
+
+std::uint64_t parse_bytes(std::string_view text, std::string_view what) {
+  const std::size_t split_at = std::min(text.find_first_of("KMGTBkmgtb"), text.size());
+  const auto number = parse_number(trim(text.substr(0, split_at)));
+  std::string unit(text.substr(split_at));
+  for (char& letter : unit) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
+  const double bytes = number.value_or(0) * std::pow(1024, power);
+  if (bytes < 1 || bytes >= 0x1p63 ||
+      !(unit.size() <= 1 || unit.substr(1) == "b" || unit.substr(1) == "ib")) {
+    throw InputError("{} must be a size such as 500M or 8G, not '{}'", what, text);
+  }
+  return static_cast<std::uint64_t>(bytes);
 }
 
 std::string with_commas(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }

@@ -19,6 +19,9 @@ std::optional<double> parse_number(std::string_view text);
 /// A whole number, also written as 1e6. Throws an InputError that calls it `what`.
 std::uint64_t parse_count(std::string_view text, std::string_view what);
 
+/// A size such as 500M or 8GiB, in powers of 1024. Throws an InputError that calls it `what`.
+std::uint64_t parse_bytes(std::string_view text, std::string_view what);
+
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t count);
 

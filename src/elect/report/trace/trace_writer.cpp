@@ -46,18 +46,18 @@ Json header(const TraceContext& context, const Instance& instance) {
 }
 
 /// The first pair of attributes that could place nodes on a page.
-std::optional<std::pair<const std::vector<double>*, const std::vector<double>*>> coordinates(const Network& network) {
+std::pair<std::span<const double>, std::span<const double>> coordinates(const Network& network) {
   const auto& attributes = network.data().attributes;
   for (const auto& [x, y] : {std::pair("x", "y"), {"X", "Y"}, {"Longitude", "Latitude"}, {"longitude", "latitude"}, {"lon", "lat"}}) {
-    if (attributes.contains(x) && attributes.contains(y)) return std::pair(&attributes.at(x), &attributes.at(y));
+    if (attributes.contains(x) && attributes.contains(y)) return {attributes.at(x), attributes.at(y)};
   }
-  return std::nullopt;
+  return {};
 }
 
 void write_opening(const TraceContext& context, const Instance& instance, const TraceSink& sink) {
   const Network& network = instance.network();
   const NodeData& data = network.data();
-  const auto position = network.on_grid() ? std::nullopt : coordinates(network);
+  const auto [x, y] = coordinates(network);
   sink(line(header(context, instance)));
   for (NodeIndex node = 0; node < network.node_count(); ++node) {
     Json json{{"name", network.name(node)}, {"ports", Json::array()}};
@@ -66,9 +66,7 @@ void write_opening(const TraceContext& context, const Instance& instance, const 
     if (instance.protocol().description().assumes.identities) json["identity"] = instance.identities[node];
     if (!instance.scenario().weights.empty()) json["weight"] = instance.scenario().weight(node);
     if (network.on_grid()) json["grid"] = {data.grid[node].x, data.grid[node].y};
-    if (position && std::isfinite((*position->first)[node] + (*position->second)[node])) {
-      json["position"] = {(*position->first)[node], (*position->second)[node]};
-    }
+    if (!network.on_grid() && !x.empty() && std::isfinite(x[node] + y[node])) json["position"] = {x[node], y[node]};
     sink(line(json));
   }
 }

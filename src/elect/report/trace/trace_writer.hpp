@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -14,6 +15,10 @@ namespace elect {
 inline constexpr std::string_view trace_format = "elect-trace";
 inline constexpr int trace_version = 1;
 
+/// By the values of Wiring.
+inline constexpr std::array<std::string_view, 4> wiring_names{"arbitrary", "oriented ring", "torus",
+                                                              "hypercube"};
+
 /// What a trace says besides the run itself.
 struct TraceContext {
   std::string_view source;
@@ -27,6 +32,7 @@ using TraceSink = std::function<void(std::string_view)>;
 /// Simulates and verifies one trial, and records it. docs/traces.md has the format.
 RunResult trace_run(const TraceContext& context, std::uint64_t trial, const TraceSink& sink);
 
-void trace_counterexample(const TraceContext& context, const Counterexample& counterexample, const TraceSink& sink);
+void trace_counterexample(const TraceContext& context, const Counterexample& counterexample,
+                          const TraceSink& sink);
 
 }  // namespace elect
