@@ -30,7 +30,12 @@ target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_I
 
 elect_layer(catalog PUBLIC elect_experiment elect_check)
 
-elect_layer(report PUBLIC elect_catalog PRIVATE nlohmann_json::nlohmann_json)
+elect_layer(report PUBLIC elect_catalog PRIVATE Boost::headers nlohmann_json::nlohmann_json ZLIB::ZLIB)
+set(embed_viewer ${PROJECT_SOURCE_DIR}/cmake/embed_viewer.cmake)
+file(GLOB viewer_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/viewer/*)
+add_custom_command(OUTPUT viewer_files.cpp DEPENDS ${embed_viewer} ${viewer_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DVIEWER=${PROJECT_SOURCE_DIR}/viewer -DOUTPUT=viewer_files.cpp -P ${embed_viewer})
+target_sources(elect_report PRIVATE viewer_files.cpp)
 
 find_package(CLI11 REQUIRED)
 elect_layer(cli PUBLIC elect_report PRIVATE CLI11::CLI11)

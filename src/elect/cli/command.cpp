@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 #include <new>
 #include <system_error>
 
@@ -22,6 +23,24 @@ void add_option(CLI::App& parser, const Option& option) {
   parser.add_option_function<std::string>(option.names, option.set, option.help)
       ->type_name(option.value_name)
       ->required(!option.names.starts_with('-'));
+}
+
+/// A slip of the shell's completion must not cost the user their network or weights.
+void refuse_shared_files(const CLI::App& parsed, const Options& options) {
+  std::vector<std::pair<const Option*, std::filesystem::path>> files;
+  for (const Option& option : options) {
+    const bool names_file = option.is_output() || !option.names.starts_with('-') || option.names == "--weights";
+    const CLI::Option* given = parsed.get_option(option.names.substr(option.names.find(',') + 1));
+    if (!names_file || given->empty()) continue;
+    std::error_code unreachable;
+    const auto path = weakly_canonical(std::filesystem::absolute(given->results().front()), unreachable);
+    if (unreachable || is_other(std::filesystem::status(path, unreachable))) continue;
+    for (const auto& [other, other_path] : files) {
+      if (path != other_path || !(option.is_output() || other->is_output())) continue;
+      throw InputError("{} and {} name the same file, {}; choose another name for the output", other->names, option.names, given->results().front());
+    }
+    files.emplace_back(&option, path);
+  }
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
@@ -48,7 +67,9 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
     throw InputError("{}; --help lists the commands and options", error.what());
   }
   for (const Command& command : commands) {
-    if (parser.got_subcommand(command.name)) return command.run(program);
+    if (!parser.got_subcommand(command.name)) continue;
+refuse_shared_files(*parser.get_subcommand(command.name), command.options);
+return command.run(program);
   }
   fmt::print(stderr, "{}", parser.help());
   return Exit::bad_input;

@@ -18,6 +18,9 @@ struct Option {
   std::string value_name;  ///< Empty for a flag.
   std::string help;
   std::function<void(const std::string&)> set;
+
+/// Every option that names a file to write calls its value FILE.
+bool is_output() const { return value_name.starts_with("FILE"); }
 };
 
 using Options = std::vector<Option>;

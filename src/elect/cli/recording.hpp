@@ -4,6 +4,7 @@
 #include <string>
 
 #include "elect/cli/arguments.hpp"
+#include "elect/report/page/page_file.hpp"
 #include "elect/report/trace/trace_writer.hpp"
 #include "elect/support/output_file.hpp"
 
@@ -11,10 +12,13 @@ namespace elect::cli {
 
 struct RecordingOptions {
   std::string trace_path;
+  std::string page_path;
 
   Options options(Arguments& arguments, const std::string& subject) {
     return {arguments.for_one_network(
-        text_option("--trace", "FILE", "Record " + subject + " as JSON Lines", trace_path))};
+                text_option("--trace", "FILE", "Record " + subject + " as JSON Lines", trace_path)),
+            arguments.for_one_network(text_option(
+                "--replay", "FILE.html", "Show " + subject + " on a page that opens offline", page_path))};
   }
 };
 
@@ -23,20 +27,26 @@ class Recording {
  public:
   explicit Recording(const RecordingOptions& options) {
     if (!options.trace_path.empty()) trace_.emplace(options.trace_path);
+    if (!options.page_path.empty()) page_.emplace(options.page_path, "the run");
   }
 
-  bool wanted() const { return trace_.has_value(); }
+  bool wanted() const { return trace_ || page_; }
 
   TraceSink sink() {
-    return [this](std::string_view line) { trace_->write(line); };
+    return [this](std::string_view line) {
+      if (page_) page_->add_line(line);
+      if (trace_) trace_->write(line);
+    };
   }
 
   void commit() {
+    if (page_) page_->commit();  // First, because its layout may still fail.
     if (trace_) trace_->commit();
   }
 
  private:
   std::optional<OutputFile> trace_;
+  std::optional<PageFile> page_;
 };
 
 }  // namespace elect::cli

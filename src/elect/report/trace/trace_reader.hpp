@@ -16,21 +16,25 @@ namespace elect {
 /// What it takes to run a trace again.
 struct Trace {
   std::string source;
-  std::shared_ptr<const Network> network;  ///< With weights as the attribute "weight", positions as "x" and "y".
+  std::shared_ptr<const Network>
+      network;  ///< With weights as the attribute "weight", positions as "x" and "y".
   ElectionOptions options;
   std::uint64_t trial = 0;
   std::vector<FixedDraw> fixed_draws;
   Schedule schedule;
   std::optional<std::size_t> cycle_start;
   std::optional<std::string> failure;
-  std::optional<NodeIndex> leader;
+};
+
+struct TraceLimits {
+  std::uint64_t nodes = max_nodes, edges = max_edges, events = UINT64_MAX, bytes = UINT64_MAX;
 };
 
 /// Takes a trace line by line. Throws an InputError with the line and cause if it is damaged,
 /// cut short or of a newer version.
 class TraceReader {
  public:
-  explicit TraceReader(std::string name);
+  explicit TraceReader(std::string name, const TraceLimits& limits = {});
   ~TraceReader();
 
   void add_line(std::string_view line);

@@ -1,0 +1,46 @@
+#include "elect/report/page/layout.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "elect/network/shape.hpp"
+#include "elect/report/page/layouts.hpp"
+
+namespace elect {
+namespace {
+
+/// Clockwise from the top. A ring is followed along its links, whatever the order of its nodes.
+std::vector<Point> circle_layout(const Network& network, bool follow_links) {
+  std::vector<Point> points(network.node_count());
+  Link at{0, backward_port};
+  for (NodeIndex place = 0; place < points.size(); ++place) {
+    const double angle = 2 * std::numbers::pi * place / static_cast<double>(points.size());
+    points[follow_links ? at.neighbour : place] = {std::sin(angle), -std::cos(angle)};
+    if (follow_links && points.size() > 1) at = network.links(at.neighbour)[1 - at.back];
+  }
+  return points;
+}
+
+std::vector<Point> grid_layout(const Network& network) {
+  const auto side = static_cast<NodeIndex>(std::lround(std::sqrt(network.node_count())));
+  std::vector<Point> points;
+  for (NodeIndex node = 0; node < network.node_count(); ++node) {
+    const GridPoint on_torus{static_cast<std::int32_t>(node % side), static_cast<std::int32_t>(node / side)};
+    const GridPoint point = network.on_grid() ? network.data().grid[node] : on_torus;
+    points.push_back({static_cast<double>(point.x), static_cast<double>(point.y)});
+  }
+  return points;
+}
+
+}  // namespace
+
+Layout lay_out(const Network& network) {
+  if (network.on_grid() || network.wiring() == Wiring::torus) return {"grid", grid_layout(network)};
+  if (auto points = position_layout(network)) return {"positions", std::move(*points)};
+  const Shape shape = recognise(network);
+  if (shape.tree) return {"tree", tree_layout(network)};
+  if (shape.ring || shape.clique) return {"ring", circle_layout(network, shape.ring)};
+  return {"graphviz", graphviz_layout(network)};
+}
+
+}  // namespace elect

@@ -1,0 +1,17 @@
+// The layouts that `lay_out` chooses from, where they need a file of their own.
+#pragma once
+
+#include <optional>
+
+#include "elect/report/page/layout.hpp"
+
+namespace elect {
+
+std::vector<Point> tree_layout(const Network& tree);
+
+/// Empty unless most nodes have a position.
+std::optional<std::vector<Point>> position_layout(const Network& network);
+
+std::vector<Point> graphviz_layout(const Network& network);
+
+}  // namespace elect

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "elect/report/trace/trace_reader.hpp"
+#include "elect/support/output_file.hpp"
+
+namespace elect {
+
+/// What a browser opens in a few seconds.
+inline constexpr TraceLimits page_limits{
+    .nodes = 20'000, .edges = 200'000, .events = 1'000'000, .bytes = 400'000'000};
+
+/// The replay page: one HTML file that holds the viewer, a trace and a layout.
+class PageFile {
+ public:
+  /// `trace_name` is for error messages.
+  PageFile(const std::string& path, const std::string& trace_name);
+  ~PageFile();
+
+  /// Takes the trace's next line. Throws an InputError if it is damaged or past the limits.
+  void add_line(std::string_view line);
+
+  void commit();
+
+ private:
+  class Compressor;
+
+  OutputFile file_;
+  TraceReader reader_;
+  std::unique_ptr<Compressor> compressor_;
+};
+
+}  // namespace elect

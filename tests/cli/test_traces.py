@@ -1,0 +1,124 @@
+import base64
+import gzip
+import json
+import math
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+DATA = Path(__file__).resolve().parents[1] / "data"
+
+
+def record(elect, *arguments):
+    result = elect.json("run", *arguments, "--seed", 1, "--trace", "t.jsonl")
+    return result, (elect.folder / "t.jsonl").read_text().splitlines(keepends=True)
+
+
+def embedded(elect, name):
+    return re.search(f'<script id="{name}"[^>]*>(.*?)</script>', (elect.folder / "p.html").read_text())[1]
+
+
+def layout(elect, network):
+    elect.json("run", network, "--replay", "p.html")
+    drawn = json.loads(embedded(elect, "layout"))
+    assert len({tuple(point) for point in drawn["points"]}) == len(drawn["points"])
+    return drawn["kind"], drawn["points"]
+
+
+def test_a_trace_accounts_for_every_message(elect):
+    result, lines = record(elect, "random:12,20")
+    header, *rest, end = map(json.loads, lines)
+    nodes, events = rest[:12], rest[12:]
+    sent = {
+        send["message"]: nodes[event["node"]]["ports"][send["port"]][0]
+        for event in events
+        for send in event.get("sends", [])
+    }
+    assert sent == {event["message"]: event["node"] for event in events if event["event"] == "message"}
+    assert len(sent) == result["messages"] + result["announcement_messages"]
+    assert sum(len(event.get("tree", [])) for event in events) == 2 * 11
+    assert (header["version"], end["events"], nodes[end["leader"]]["name"]) == (1, len(events), result["leader"])
+
+
+def test_a_stored_version_1_trace_still_opens(elect):
+    shutil.copy(DATA / "deadlock-v1.jsonl", elect.folder)
+    done = elect("replay", "deadlock-v1.jsonl")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "Result: nobody leads.")
+    assert elect("replay", "deadlock-v1.jsonl", "-o", "p.html").returncode == 0
+
+
+def test_the_page_holds_the_trace_however_it_was_saved(elect):
+    _, lines = record(elect, "ring:6", "-a", "kkm", "--replay", "p.html")
+    direct = (elect.folder / "p.html").read_bytes()
+    assert gzip.decompress(base64.b64decode(embedded(elect, "trace"))).decode() == "".join(lines)
+    (elect.folder / "mailed.jsonl").write_bytes(("\ufeff" + "".join(lines) + "\n").replace("\n", "\r\n").encode())
+    assert elect("replay", "mailed.jsonl", "-o", "p.html").returncode == 0
+    assert (elect.folder / "p.html").read_bytes() == direct
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda lines: lines[:-1], "cut short"),
+        (lambda lines: [*lines[:20], lines[20][:30]], "line 21: the line is not whole JSON"),
+        (lambda lines: [lines[0].replace('"version":1', '"version":2'), *lines[1:]], "format version 2"),
+        (lambda lines: lines[:8] + lines[9:], "missing"),
+        (lambda lines: [lines[0], lines[1].replace("[[1,1]", "[[2,1]"), *lines[2:]], "ends of a link disagree"),
+        (lambda lines: lines + lines, "after its end line"),
+        (lambda lines: ["0 1\n"], "not a trace"),
+        (lambda lines: [], "empty"),
+    ],
+)
+def test_a_damaged_trace_is_refused_and_the_old_page_stays(elect, damage, cause):
+    _, lines = record(elect, "ring:6", "-a", "kkm")
+    elect.write("p.html", "precious")
+    done = elect("replay", elect.write("t.jsonl", "".join(damage(lines))), "-o", "p.html")
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert (elect.folder / "p.html").read_text() == "precious"
+
+
+def test_a_page_past_the_limit_is_refused_with_nothing_written(elect):
+    done = elect("run", "tree:20001", "--replay", "p.html", "--trace", "t.jsonl")
+    assert done.returncode == 2
+    assert "more than 20,000 nodes" in done.stderr
+    assert not list(elect.folder.iterdir())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["run", "net.edges", "--trace", "./net.edges"],
+        ["run", "net.edges", "--trace", "out", "--replay", "out"],
+        ["trials", "net.edges", "--samples", "net.edges"],
+        ["replay", "net.edges", "-o", "net.edges"],
+    ],
+)
+def test_an_output_never_replaces_an_input_or_another_output(elect, arguments):
+    elect.write("net.edges", "a b\n")
+    done = elect(*arguments)
+    assert done.returncode == 2
+    assert "same file" in done.stderr
+    assert {file.name: file.read_text() for file in elect.folder.iterdir()} == {"net.edges": "a b\n"}
+
+
+def test_a_ring_from_a_file_is_drawn_along_its_links(elect):
+    kind, (a, c, e, b, d) = layout(elect, elect.write("ring.edges", "a c\ne b\nd a\nc e\nb d\n"))
+    assert kind == "ring"
+    for one, other in [(a, c), (c, e), (e, b), (b, d), (d, a)]:
+        assert math.dist(one, other) == pytest.approx(2 * math.sin(math.pi / 5))
+
+
+def test_each_class_gets_its_layout(elect):
+    assert layout(elect, "grid:2x2") == ("grid", [[0, 0], [1, 0], [0, 1], [1, 1]])
+    assert layout(elect, "star:3") == ("tree", [[1, 0], [0, 0], [2, 0]])
+    assert layout(elect, "tree:200")[0] == "tree"
+    assert layout(elect, "hypercube:3")[0] == "graphviz"
+
+
+def test_positions_are_kept_with_north_up_and_gaps_filled(elect):
+    nodes = "node [ id 0 Longitude 0 Latitude 10 ] node [ id 1 ] node [ id 2 Longitude 4.5 Latitude 20 ]"
+    network = elect.write("map.gml", f"graph [ {nodes} edge [ source 0 target 1 ] edge [ source 1 target 2 ] ]")
+    assert layout(elect, network) == ("positions", [[0, -10], [2.25, -15], [4.5, -20]])
