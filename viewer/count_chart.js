@@ -1,0 +1,45 @@
+/** @import { Point } from "viewer/geometry.js" */
+/** @import { Player } from "viewer/player.js" */
+import { blank, canvasById, font } from "viewer/dom.js";
+import { drawDisc, drawLabel, drawLine } from "viewer/glyphs.js";
+import { count } from "viewer/numbers.js";
+import { colours } from "viewer/palette.js";
+
+const margin = 5;
+
+/** Messages sent, step by step, under their bound. */
+export class CountChart {
+  canvas = canvasById("count-chart");
+
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.canvas.addEventListener("click", ({ offsetX }) => {
+      player.seek(Math.round(((offsetX - margin) / (this.canvas.clientWidth - 2 * margin)) * player.trace.length));
+    });
+  }
+
+  draw() {
+    const { trace, moment } = this.player;
+    const { pen, width, height } = blank(this.canvas);
+    const bound = trace.header.message_bound;
+    const most = Math.max(1, bound, trace.countedBy(trace.length));
+    /** @param {number} step @returns {Point} */
+    const point = (step, messages = trace.countedBy(step)) => [
+      margin + (step / Math.max(1, trace.length)) * (width - 2 * margin),
+      height - margin - (messages / most) * (height - 3 * margin),
+    ];
+    /** @param {number} end */
+    const curve = (end) => Array.from({ length: width + 1 }, (_, i) => point(Math.round((end * i) / width)));
+
+    drawLine(pen, [point(0, 0), point(trace.length, 0)], colours.rule, 1);
+    drawLine(pen, curve(trace.length), colours.link, 1.5);
+    drawLine(pen, curve(moment.step), colours.accent, 2.5);
+    drawDisc(pen, point(moment.step), 4, colours.accent);
+    pen.setLineDash([5, 4]);
+    drawLine(pen, [point(0, bound), point(trace.length, bound)], colours.muted, 1);
+    pen.setLineDash([]);
+    pen.font = font(11);
+    drawLabel(pen, [margin, point(0, bound)[1] + 10], `bound ${count(bound)}`, colours.muted);
+  }
+}

@@ -1,0 +1,61 @@
+/** @import { Pen } from "viewer/dom.js" */
+/** @import { Look } from "viewer/format.js" */
+/** @import { Point } from "viewer/geometry.js" */
+/** @import { Trace } from "viewer/trace.js" */
+import { blank, byId, element } from "viewer/dom.js";
+import { Role } from "viewer/format.js";
+import * as glyphs from "viewer/glyphs.js";
+import { colours } from "viewer/palette.js";
+
+/** @typedef {(pen: Pen) => void} Sample Draws within `sampleSize`. */
+/** @typedef {{label: string, sample: Sample}} Entry */
+
+export const sampleSize = { width: 32, height: 24 };
+/** @type {Point} */ const centre = [16, 12];
+/** @type {Point[]} */ const across = [[3, 12], [29, 12]];
+const radius = 7;
+
+/** @param {number} role @returns {Sample} */
+const nodeSample = (role, faded = false) => (pen) => glyphs.drawNode(pen, centre, radius, { role, faded });
+
+/** @type {Record<keyof Look, Sample>} */
+const hintSamples = {
+  territory: (pen) => [0, 1, 2].forEach((i) => glyphs.drawDisc(pen, [8 + 8 * i, 12], 6, colours.territories[i])),
+  badge: (pen) => glyphs.drawBadge(pen, centre, 11, "2"),
+  arrow(pen) {
+    glyphs.drawLine(pen, across, colours.link, 1.5);
+    glyphs.drawArrowhead(pen, centre, 7);
+  },
+  faded: nodeSample(Role.awake, true),
+  marked: (pen) => glyphs.drawMark(pen, centre, radius),
+};
+
+/** Only what occurs in this run. @param {Trace} trace */
+export function legendEntries(trace) {
+  /** @type {Entry[]} */
+  const entries = [];
+  trace.header.message_kinds.forEach((label, kind) => {
+    if (trace.messages.kind.includes(kind)) entries.push({ label, sample: (pen) => glyphs.drawMessage(pen, centre, 7, kind) });
+  });
+  for (const hint of /** @type {(keyof Look)[]} */ (Object.keys(hintSamples))) {
+    for (const label of new Set(trace.looks.map((look) => look[hint]?.[0]))) {
+      if (label !== undefined) entries.push({ label, sample: hintSamples[hint] });
+    }
+  }
+  if (trace.treePorts.size) entries.push({ label: "spanning tree", sample: (pen) => glyphs.drawLine(pen, across, colours.muted, 3.3) });
+  entries.push({ label: "asleep", sample: nodeSample(Role.asleep) });
+  entries.push({ label: "has just acted", sample: (pen) => glyphs.drawGlow(pen, centre, 4) });
+  if (trace.roleAfter.includes(Role.follower)) entries.push({ label: "knows the result", sample: nodeSample(Role.follower) });
+  if (trace.roleAfter.includes(Role.leader)) entries.push({ label: "leader", sample: nodeSample(Role.leader) });
+  return entries;
+}
+
+/** @param {Entry[]} entries */
+export function showLegend(entries) {
+  const items = entries.map(({ label, sample }) => {
+    const canvas = document.createElement("canvas");
+    sample(blank(canvas, sampleSize.width, sampleSize.height).pen);
+    return element("li", [canvas, label]);
+  });
+  byId("legend").replaceChildren(...items);
+}

@@ -1,0 +1,79 @@
+/** @import { Layout } from "viewer/format.js" */
+import { Camera } from "viewer/camera.js";
+import { bindControls } from "viewer/controls.js";
+import { CountChart } from "viewer/count_chart.js";
+import { blank, byId, canvasById } from "viewer/dom.js";
+import { embeddedLayout, embeddedTrace } from "viewer/embedded.js";
+import { Geometry } from "viewer/geometry.js";
+import { bindGestures } from "viewer/gestures.js";
+import { legendEntries, showLegend } from "viewer/legend.js";
+import { NetworkView } from "viewer/network_view.js";
+import { followTheme, territoryColouring } from "viewer/palette.js";
+import { savePicture } from "viewer/picture.js";
+import { Player } from "viewer/player.js";
+import { Readouts } from "viewer/readouts.js";
+import { SpaceTime } from "viewer/space_time.js";
+import { Trace } from "viewer/trace.js";
+
+/** A hidden tab gets no frames, and should not leap ahead when it is back. */
+const longestFrameSeconds = 0.25;
+
+/** @param {Trace} trace @param {Layout} layout */
+function show(trace, layout) {
+  let framePending = false;
+  let requestedAt = 0;
+
+  const canvas = canvasById("network");
+  const player = new Player(trace, requestFrame);
+  const geometry = new Geometry(trace, layout);
+  const camera = new Camera(geometry, requestFrame);
+  const territoryColour = territoryColouring(trace.looks);
+  const network = new NetworkView(player, geometry, camera, territoryColour);
+  const charts = [new SpaceTime(player, territoryColour), new CountChart(player)];
+  const readouts = new Readouts(player);
+  const legend = legendEntries(trace);
+
+  function requestFrame() {
+    if (framePending) return;
+    framePending = true;
+    requestedAt = performance.now();
+    requestAnimationFrame(drawFrame);
+  }
+
+  function drawFrame() {
+    player.advance(Math.min(longestFrameSeconds, (performance.now() - requestedAt) / 1000));
+    framePending = false;
+    if (player.moving) requestFrame();
+    readouts.update();
+    const { pen, width, height } = blank(canvas);
+    camera.resize(width, height);
+    network.draw(pen);
+    for (const chart of charts) chart.draw();
+  }
+
+  function followAddress() {
+    const step = Number(new URLSearchParams(location.hash.slice(1)).get("step"));
+    if (Number.isInteger(step)) player.seek(step);
+  }
+
+  const switchTheme = followTheme(() => {
+    showLegend(legend);
+    requestFrame();
+  });
+  bindControls(player, camera, { save: () => savePicture(network, legend), switchTheme });
+  bindGestures(canvas, camera, (pixel) => {
+    player.select(geometry.nodeAt(camera.toNetwork(pixel), (camera.nodeRadius + 10) / camera.scale));
+  });
+  addEventListener("resize", requestFrame);
+  addEventListener("hashchange", followAddress);
+  followAddress();
+  showLegend(legend);
+}
+
+try {
+  show(new Trace(await embeddedTrace()), embeddedLayout());
+  byId("notice").hidden = true;
+  byId("replay").hidden = false;
+} catch (error) {
+  byId("notice").textContent = `This replay cannot be shown: ${error instanceof Error ? error.message : error}.`;
+}

@@ -1,0 +1,55 @@
+/** @import { Trace } from "viewer/trace.js" */
+import { Role } from "viewer/format.js";
+
+/** The network after some number of steps. It only points at each node's latest event, so seeking is cheap. */
+export class Moment {
+  step = 0;
+
+  /** @param {Trace} trace */
+  constructor(trace) {
+    this.trace = trace;
+    this.latest = new Int32Array(trace.nodes.length).fill(-1);
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    const { node, previous } = this.trace;
+    for (let event = this.step; event < step; ++event) this.latest[node[event]] = event;
+    for (let event = this.step - 1; event >= step; --event) this.latest[node[event]] = previous[event];
+    this.step = step;
+  }
+
+  /** @param {number} node */
+  role(node) {
+    return this.latest[node] < 0 ? Role.asleep : this.trace.roleAfter[this.latest[node]];
+  }
+
+  /** @param {number} node */
+  look(node) {
+    return this.trace.looks[this.latest[node] < 0 ? 0 : this.trace.lookAfter[this.latest[node]]];
+  }
+
+  inFlight() {
+    const { messages, sentBy } = this.trace;
+    const flying = [];
+    for (let message = 0; message < sentBy[this.step]; ++message) {
+      if (messages.received[message] >= this.step) flying.push(message);
+    }
+    return flying;
+  }
+
+  /** @param {number} node */
+  state(node) {
+    const { header, nodes, previous } = this.trace;
+    const history = [];
+    for (let event = this.latest[node]; event >= 0; event = previous[event]) history.push(event);
+    const fields = { ...header.state };
+    const ports = nodes[node].ports.map(() => ({ ...header.port_state }));
+    for (const index of history.reverse()) {
+      const event = this.trace.event(index);
+      Object.assign(fields, event.state);
+      for (const [port, changes] of Object.entries(event.ports ?? {})) Object.assign(ports[Number(port)], changes);
+    }
+    return { fields, ports };
+  }
+}

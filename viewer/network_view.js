@@ -1,0 +1,157 @@
+/** @import { Camera } from "viewer/camera.js" */
+/** @import { Pen } from "viewer/dom.js" */
+/** @import { Geometry, Link, Point } from "viewer/geometry.js" */
+/** @import { Player } from "viewer/player.js" */
+/** @import { TerritoryColour } from "viewer/palette.js" */
+import { Role } from "viewer/format.js";
+import * as glyphs from "viewer/glyphs.js";
+import { NodeLabels } from "viewer/node_labels.js";
+import { clamp } from "viewer/numbers.js";
+import { colours, kindColour } from "viewer/palette.js";
+
+/** Below this radius a node is a speck: outlines would hide its colour, and take long in such numbers. */
+const smallestDisc = 3;
+const smallestLeader = 7;
+
+/** Draws the network at the player's moment. */
+export class NetworkView {
+  /** @type {Point[]} */ #pixels = [];
+
+  /** @param {Player} player @param {Geometry} geometry @param {Camera} camera @param {TerritoryColour} territoryColour */
+  constructor(player, geometry, camera, territoryColour) {
+    this.player = player;
+    this.geometry = geometry;
+    this.camera = camera;
+    this.territoryColour = territoryColour;
+    this.labels = new NodeLabels(player.trace, geometry);
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    const { camera, player: { moment, trace, selected } } = this;
+    const radius = camera.nodeRadius;
+    const pixels = (this.#pixels = this.geometry.points.map((point) => camera.toCanvas(point)));
+    const visible = [...pixels.keys()].filter((node) => camera.shows(pixels[node]));
+
+    if (radius >= smallestDisc) this.#drawTerritories(pen, visible);
+    this.#drawLinks(pen);
+    if (moment.step > 0) glyphs.drawGlow(pen, pixels[trace.node[moment.step - 1]], radius);
+    if (radius >= smallestDisc) this.#drawArrows(pen, visible);
+    const leaders = visible.filter((node) => moment.role(node) === Role.leader);
+    for (const node of visible) this.#drawNode(pen, node, radius);
+    for (const node of leaders) this.#drawNode(pen, node, Math.max(radius, smallestLeader));
+    if (selected !== null) glyphs.drawRing(pen, pixels[selected], 1.4 * radius + 5, colours.accent);
+    for (const node of visible) this.labels.draw(pen, node, pixels[node], radius, moment.look(node), this.#style(node));
+    this.#drawMessages(pen);
+  }
+
+  /** @param {number} node */
+  #style(node) {
+    const look = this.player.moment.look(node);
+    return { role: this.player.moment.role(node), faded: look.faded, territory: this.territoryColour(look) };
+  }
+
+  /** @param {Pen} pen @param {Link} link @param {string} colour @param {number} width */
+  #drawLink(pen, link, colour, width) {
+    for (const points of this.geometry.strokes(link)) {
+      glyphs.drawLine(pen, points.map((point) => this.camera.toCanvas(point)), colour, width);
+    }
+  }
+
+  /** Bands join neighbours with one owner, which tells two territories of one colour apart. @param {Pen} pen @param {number[]} visible */
+  #drawTerritories(pen, visible) {
+    const { moment } = this.player;
+    const isDense = this.geometry.links.length > 4 * this.geometry.points.length;
+    const width = isDense ? 3 : 1.5 * this.camera.nodeRadius;
+    pen.globalAlpha = 0.4;
+    for (const node of visible) {
+      const look = moment.look(node);
+      const colour = this.territoryColour(look);
+      if (!colour) continue;
+      for (const link of this.geometry.ports[node]) {
+        const isDrawnFromOtherEnd = link.to < node && this.camera.shows(this.#pixels[link.to]);
+        if (isDrawnFromOtherEnd || moment.look(link.to).territory?.[1] !== look.territory?.[1]) continue;
+        this.#drawLink(pen, link, colour, width);
+      }
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /** @param {Pen} pen */
+  #drawLinks(pen) {
+    const { camera, geometry, player: { moment, trace } } = this;
+    const width = clamp(camera.nodeRadius / 9, 0.6, 1.5);
+    const hiddenBySpecks = camera.nodeRadius < smallestDisc ? 1.01 : 0;
+    for (const link of geometry.links) {
+      if (geometry.length(link) > hiddenBySpecks) this.#drawLink(pen, link, colours.link, width);
+    }
+    for (const [node, { event, ports }] of trace.treePorts) {
+      if (event >= moment.step) continue;
+      for (const port of ports) {
+        const link = geometry.ports[node][port];
+        const isDrawnFromOtherEnd = link.to < node && (trace.treePorts.get(link.to)?.event ?? Infinity) < moment.step;
+        if (!isDrawnFromOtherEnd && geometry.length(link) > hiddenBySpecks) this.#drawLink(pen, link, colours.muted, 2.2 * width);
+      }
+    }
+  }
+
+  /**
+   * A place and heading on the part of a link that its nodes leave free.
+   * @param {Link} link @param {number} share @param {number} clearance In pixels, at each end.
+   */
+  #place(link, share, clearance) {
+    const { camera, geometry } = this;
+    const hidden = Math.min(0.45, clearance / (camera.scale * geometry.length(link)));
+    const along = hidden + share * (1 - 2 * hidden);
+    // The heading is taken on one side of the middle, where a wrapping link jumps.
+    const [behind, ahead] = along < 0.5 ? [along - 1e-4, along] : [along, along + 1e-4];
+    const [[x0, y0], [x1, y1]] = [geometry.along(link, behind), geometry.along(link, ahead)];
+    return { at: camera.toCanvas([x1, y1]), heading: Math.atan2(y1 - y0, x1 - x0) };
+  }
+
+  /** @param {Pen} pen @param {number[]} visible */
+  #drawArrows(pen, visible) {
+    const radius = this.camera.nodeRadius;
+    const size = clamp(0.55 * radius, 3, 8);
+    for (const node of visible) {
+      const { arrow } = this.player.moment.look(node);
+      if (!arrow) continue;
+      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.15, radius + size / 2);
+      glyphs.drawArrowhead(pen, at, size, heading);
+    }
+  }
+
+  /** @param {Pen} pen @param {number} node @param {number} radius */
+  #drawNode(pen, node, radius) {
+    const [at, style] = [this.#pixels[node], this.#style(node)];
+    const { marked } = this.player.moment.look(node);
+    if (radius >= smallestDisc) {
+      glyphs.drawNode(pen, at, radius, style);
+      if (marked) glyphs.drawMark(pen, at, radius);
+      return;
+    }
+    const half = Math.max(1, this.camera.scale / 2);
+    glyphs.drawSpeck(pen, at, half, style.role === Role.asleep ? colours.link : glyphs.nodeColour(style));
+    if (marked || style.role === Role.follower) glyphs.drawSpeck(pen, at, half / 3, marked ? colours.alarm : colours.muted);
+  }
+
+  /** @param {Pen} pen */
+  #drawMessages(pen) {
+    const { moment, trace, pace, clock } = this.player;
+    const { sent, received, port, kind } = trace.messages;
+    const radius = this.camera.nodeRadius;
+    const flying = moment.inFlight();
+    const size = clamp(0.55 * radius, flying.length < 50 ? 5 : 1, 10);
+    for (const message of flying) {
+      const [left, arrives] = [pace.ofEvent(sent[message]), pace.ofEvent(received[message])];
+      const link = this.geometry.ports[trace.sender(message)][port[message]];
+      const { at: [x, y], heading } = this.#place(link, (clock - left) / (arrives - left), radius + size);
+      // Keeping to the right lets messages pass each other.
+      /** @type {Point} */
+      const at = [x - 0.5 * size * Math.sin(heading), y + 0.5 * size * Math.cos(heading)];
+      if (!this.camera.shows(at)) continue;
+      if (size < 2) glyphs.drawSpeck(pen, at, size, kindColour(kind[message]));
+      else glyphs.drawMessage(pen, at, size, kind[message], heading);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+/** @import { Entry } from "viewer/legend.js" */
+/** @import { NetworkView } from "viewer/network_view.js" */
+import { blank, font } from "viewer/dom.js";
+import { drawLabel } from "viewer/glyphs.js";
+import { sampleSize } from "viewer/legend.js";
+import { sentence } from "viewer/narration.js";
+import { colours } from "viewer/palette.js";
+
+const density = 3;
+const captionHeight = 44;
+const legendWidth = 280;
+
+/** Downloads the network as it is shown, with its sentence and legend. @param {NetworkView} view @param {Entry[]} legend */
+export function savePicture(view, legend) {
+  const { camera, player: { trace, moment } } = view;
+  const canvas = document.createElement("canvas");
+  const legendHeight = legend.length * sampleSize.height;
+  const bodyHeight = Math.max(camera.height, legendHeight);
+  const { pen, width, height } = blank(canvas, camera.width + legendWidth, bodyHeight + captionHeight, density);
+  view.draw(pen);
+
+  pen.fillStyle = colours.paper;
+  pen.fillRect(camera.width, 0, legendWidth, height);
+  pen.fillRect(0, camera.height, width, height);
+  pen.font = font(17, 600);
+  pen.textAlign = "center";
+  drawLabel(pen, [width / 2, bodyHeight + captionHeight / 2], sentence(trace, moment.step), colours.ink, width - 20);
+
+  pen.translate(camera.width, (bodyHeight - legendHeight) / 2);
+  for (const { label, sample } of legend) {
+    sample(pen);
+    pen.font = font(13);
+    pen.textAlign = "left";
+    drawLabel(pen, [sampleSize.width + 8, sampleSize.height / 2], label, colours.ink, legendWidth - sampleSize.width - 16);
+    pen.translate(0, sampleSize.height);
+  }
+
+  pen.resetTransform();
+  pen.globalCompositeOperation = "destination-over";
+  pen.fillStyle = colours.paper;
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+
+  const download = `${trace.header.algorithm}-step-${moment.step}.png`;
+  Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download }).click();
+}

@@ -1,0 +1,112 @@
+/** @import { Ending, EventLine, Header, Look, NodeLine } from "viewer/format.js" */
+import { Role, traceVersion } from "viewer/format.js";
+
+/** @param {string} text */
+function splitLines(text) {
+  const lines = text.split("\n");
+  while (lines.at(-1)?.trim() === "") lines.pop();
+  return lines;
+}
+
+/** Every message of a run, by its number. One that never arrives has `received` past the last event. */
+class Messages {
+  /** @type {number[]} */ sent = [];
+  /** @type {number[]} */ received = [];
+  /** @type {number[]} */ port = [];
+  /** @type {number[]} */ kind = [];
+}
+
+/**
+ * A run, with what drawing needs in columns. States and fields stay as text until someone reads them.
+ * Events count from 0, and step s is the moment after s events.
+ */
+export class Trace {
+  #eventLines;
+  messages = new Messages();
+  /** @type {Look[]} */ looks = [{}];
+  /** @type {Map<number, {event: number, ports: number[]}>} When each node learnt its ports in the spanning tree. */
+  treePorts = new Map();
+
+  /** @param {string} text */
+  constructor(text) {
+    const lines = splitLines(text);
+    /** @type {Header} */
+    this.header = JSON.parse(lines[0]);
+    if (this.header.version > traceVersion) throw new Error("its trace is from a newer version of elect");
+    /** @type {Ending} */
+    this.ending = JSON.parse(lines[lines.length - 1]);
+    if (!this.ending.end) throw new Error("its trace is cut short");
+    /** @type {NodeLine[]} */
+    this.nodes = lines.slice(1, 1 + this.header.nodes).map((line) => JSON.parse(line));
+    this.#eventLines = lines.slice(1 + this.header.nodes, -1);
+
+    const length = (this.length = this.#eventLines.length);
+    this.node = new Int32Array(length);
+    /** The same node's event before this one, or -1. */
+    this.previous = new Int32Array(length);
+    this.isStart = new Uint8Array(length);
+    this.roleAfter = new Uint8Array(length);
+    this.lookAfter = new Int32Array(length);
+    /** By step, as are the next two. */
+    this.sentBy = new Int32Array(length + 1);
+    this.announcedBy = new Int32Array(length + 1);
+    this.receivedBy = new Int32Array(length + 1);
+
+    const latest = new Int32Array(this.nodes.length).fill(-1);
+    for (let index = 0; index < length; ++index) {
+      const event = this.event(index);
+      this.#indexNode(index, event, latest[event.node]);
+      this.#indexMessages(index, event);
+      latest[event.node] = index;
+    }
+  }
+
+  /** @param {number} index @returns {EventLine} */
+  event(index) {
+    return JSON.parse(this.#eventLines[index]);
+  }
+
+  /** @param {number} message */
+  sender(message) {
+    return this.node[this.messages.sent[message]];
+  }
+
+  /** @param {number} node @param {number} port */
+  neighbour(node, port) {
+    return this.nodes[node].ports[port][0];
+  }
+
+  /** What the bound counts: all but the announcement. @param {number} step */
+  countedBy(step) {
+    return this.sentBy[step] - this.announcedBy[step];
+  }
+
+  /** @param {number} index @param {EventLine} event @param {number} previous */
+  #indexNode(index, event, previous) {
+    this.node[index] = event.node;
+    this.previous[index] = previous;
+    this.isStart[index] = Number(event.event === "start");
+    if (event.role) this.roleAfter[index] = Role[event.role];
+    else this.roleAfter[index] = previous < 0 ? Role.awake : this.roleAfter[previous];
+    if (event.look) this.lookAfter[index] = this.looks.push(event.look) - 1;
+    else if (previous >= 0) this.lookAfter[index] = this.lookAfter[previous];
+    if (event.tree) this.treePorts.set(event.node, { event: index, ports: event.tree });
+  }
+
+  /** @param {number} index @param {EventLine} event */
+  #indexMessages(index, { message, sends = [] }) {
+    const { sent, received, port, kind } = this.messages;
+    if (message !== undefined) received[message] = index;
+    let announced = this.announcedBy[index];
+    for (const send of sends) {
+      sent.push(index);
+      received.push(this.length);
+      port.push(send.port);
+      kind.push(send.kind);
+      if (send.announcement) ++announced;
+    }
+    this.sentBy[index + 1] = sent.length;
+    this.announcedBy[index + 1] = announced;
+    this.receivedBy[index + 1] = this.receivedBy[index] + Number(message !== undefined);
+  }
+}
