@@ -1,7 +1,8 @@
 /** @import { Geometry, Point } from "viewer/geometry.js" */
 import { clamp } from "viewer/numbers.js";
 
-const largestRadius = 21;
+const largestRadius = 19;
+const padding = 68;
 
 /** From the network's coordinates to the canvas's. At zoom 1 everything fits. */
 export class Camera {
@@ -12,24 +13,25 @@ export class Camera {
   scale = 1;
   /** @type {Point} */ centre = [0, 0];
 
-  /** @param {Geometry} geometry @param {() => void} changed */
-  constructor(geometry, changed) {
+  /** @param {Geometry} geometry @param {number} sideRoom In pixels. @param {() => void} changed */
+  constructor(geometry, sideRoom, changed) {
+    this.sideRoom = sideRoom;
     this.bounds = geometry.bounds;
     this.changed = changed;
     this.fit();
   }
 
   get nodeRadius() {
-    return clamp(0.27 * this.scale, 1, largestRadius);
+    return clamp(0.25 * this.scale, 1, largestRadius);
   }
 
   /** @param {number} width @param {number} height */
   resize(width, height) {
     const { left, right, top, bottom } = this.bounds;
-    const padding = Math.min(68, 0.16 * width);
+    const across = width - Math.min(padding + 2 * this.sideRoom, 0.2 * width);
     this.width = width;
     this.height = height;
-    this.scale = this.zoom * Math.min((width - padding) / (right - left), (height - padding) / (bottom - top));
+    this.scale = this.zoom * Math.min(across / (right - left), (height - padding) / (bottom - top));
   }
 
   fit() {

@@ -1,7 +1,7 @@
 /** @import { Point } from "viewer/geometry.js" */
 /** @import { Player } from "viewer/player.js" */
 import { blank, canvasById, font } from "viewer/dom.js";
-import { drawDisc, drawLabel, drawLine } from "viewer/glyphs.js";
+import { drawDashedLine, drawDisc, drawLabel, drawLine } from "viewer/glyphs.js";
 import { count } from "viewer/numbers.js";
 import { colours } from "viewer/palette.js";
 
@@ -36,9 +36,7 @@ export class CountChart {
     drawLine(pen, curve(trace.length), colours.link, 1.5);
     drawLine(pen, curve(moment.step), colours.accent, 2.5);
     drawDisc(pen, point(moment.step), 4, colours.accent);
-    pen.setLineDash([5, 4]);
-    drawLine(pen, [point(0, bound), point(trace.length, bound)], colours.muted, 1);
-    pen.setLineDash([]);
+    drawDashedLine(pen, [point(0, bound), point(trace.length, bound)], colours.muted, 1);
     pen.font = font(11);
     drawLabel(pen, [margin, point(0, bound)[1] + 10], `bound ${count(bound)}`, colours.muted);
   }

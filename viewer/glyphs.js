@@ -14,7 +14,7 @@ function polygon(corners, reach, turn = 0) {
   });
 }
 
-/** @type {Point[][]} One for each kind of message, heading right. */
+/** @type {Point[][]} One for each kind of message. */
 const shapes = [
   [[1.3, 0], [-1, 1], [-0.5, 0], [-1, -1]],
   polygon(4, () => 1.2),
@@ -60,6 +60,13 @@ export function drawLine(pen, points, colour, width) {
   stroke(pen, colour, width);
 }
 
+/** @param {Pen} pen @param {Point[]} points @param {string} colour @param {number} width */
+export function drawDashedLine(pen, points, colour, width) {
+  pen.setLineDash([5, 4]);
+  drawLine(pen, points, colour, width);
+  pen.setLineDash([]);
+}
+
 /** For marks too small to have a shape. @param {Pen} pen @param {Point} at @param {number} radius @param {string} colour */
 export function drawSpeck(pen, at, radius, colour) {
   pen.fillStyle = colour;
@@ -80,7 +87,9 @@ export function drawRing(pen, at, radius, colour) {
 
 /** @param {Pen} pen @param {Point} at @param {number} size @param {number} kind */
 export function drawMessage(pen, at, size, kind, heading = 0) {
-  outline(pen, shapes[kind % shapes.length], at, size, heading);
+  const shape = shapes[kind % shapes.length];
+  // Only the dart turns: a turned diamond would pass for a square.
+  outline(pen, shape, at, size, shape === shapes[0] ? heading : 0);
   if (size > 4) stroke(pen, colours.paper, 3);
   fill(pen, kindColour(kind));
 }
@@ -113,8 +122,10 @@ export function drawNode(pen, at, radius, style) {
     return stroke(pen, colours.onColour, 1.5);
   }
   drawDisc(pen, at, faded ? 0.8 * radius : radius, nodeColour(style));
-  if (role === Role.follower) stroke(pen, colours.ink, Math.min(3, radius / 3.5));
-  else stroke(pen, faded || role === Role.asleep ? colours.link : colours.muted, 1);
+  if (role !== Role.follower) return stroke(pen, faded || role === Role.asleep ? colours.link : colours.muted, 1);
+  const width = Math.min(2.5, radius / 4);
+  stroke(pen, colours.paper, 2.2 * width);
+  stroke(pen, colours.ink, width);
 }
 
 /** @param {Pen} pen @param {Point} at @param {number} radius The node's. */

@@ -1,6 +1,6 @@
 /** @import { Pen } from "viewer/dom.js" */
 /** @import { Look } from "viewer/format.js" */
-/** @import { Point } from "viewer/geometry.js" */
+/** @import { Geometry, Point } from "viewer/geometry.js" */
 /** @import { Trace } from "viewer/trace.js" */
 import { blank, byId, element } from "viewer/dom.js";
 import { Role } from "viewer/format.js";
@@ -30,8 +30,8 @@ const hintSamples = {
   marked: (pen) => glyphs.drawMark(pen, centre, radius),
 };
 
-/** Only what occurs in this run. @param {Trace} trace */
-export function legendEntries(trace) {
+/** Only what occurs in this run. @param {Trace} trace @param {Geometry} geometry */
+export function legendEntries(trace, { links }) {
   /** @type {Entry[]} */
   const entries = [];
   trace.header.message_kinds.forEach((label, kind) => {
@@ -43,6 +43,9 @@ export function legendEntries(trace) {
     }
   }
   if (trace.treePorts.size) entries.push({ label: "spanning tree", sample: (pen) => glyphs.drawLine(pen, across, colours.muted, 3.3) });
+  if (links.some(({ wraps }) => wraps)) {
+    entries.push({ label: "wraps to the far side", sample: (pen) => glyphs.drawDashedLine(pen, across, colours.link, 1.5) });
+  }
   entries.push({ label: "asleep", sample: nodeSample(Role.asleep) });
   entries.push({ label: "has just acted", sample: (pen) => glyphs.drawGlow(pen, centre, 4) });
   if (trace.roleAfter.includes(Role.follower)) entries.push({ label: "knows the result", sample: nodeSample(Role.follower) });

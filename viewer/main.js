@@ -8,11 +8,13 @@ import { Geometry } from "viewer/geometry.js";
 import { bindGestures } from "viewer/gestures.js";
 import { legendEntries, showLegend } from "viewer/legend.js";
 import { NetworkView } from "viewer/network_view.js";
-import { followTheme, territoryColouring } from "viewer/palette.js";
+import { roomForCaptions } from "viewer/node_labels.js";
+import { followTheme } from "viewer/palette.js";
 import { savePicture } from "viewer/picture.js";
 import { Player } from "viewer/player.js";
 import { Readouts } from "viewer/readouts.js";
 import { SpaceTime } from "viewer/space_time.js";
+import { territoryColouring } from "viewer/territories.js";
 import { Trace } from "viewer/trace.js";
 
 /** A hidden tab gets no frames, and should not leap ahead when it is back. */
@@ -26,12 +28,12 @@ function show(trace, layout) {
   const canvas = canvasById("network");
   const player = new Player(trace, requestFrame);
   const geometry = new Geometry(trace, layout);
-  const camera = new Camera(geometry, requestFrame);
-  const territoryColour = territoryColouring(trace.looks);
+  const camera = new Camera(geometry, roomForCaptions(trace), requestFrame);
+  const territoryColour = territoryColouring(trace);
   const network = new NetworkView(player, geometry, camera, territoryColour);
   const charts = [new SpaceTime(player, territoryColour), new CountChart(player)];
   const readouts = new Readouts(player);
-  const legend = legendEntries(trace);
+  const legend = legendEntries(trace, geometry);
 
   function requestFrame() {
     if (framePending) return;

@@ -18,7 +18,7 @@ export function fullName({ nodes }, node) {
 
 /** @param {Trace} trace */
 export function title({ header }) {
-  return `${header.algorithm}${header.options.as_printed ? ", as printed," : ""} on ${header.source}`;
+  return `${header.algorithm}${header.options.as_printed ? ", as printed," : ""} on ${header.source.split("/").at(-1)}`;
 }
 
 /** @param {Trace} trace */

@@ -2,7 +2,8 @@
 /** @import { Pen } from "viewer/dom.js" */
 /** @import { Geometry, Link, Point } from "viewer/geometry.js" */
 /** @import { Player } from "viewer/player.js" */
-/** @import { TerritoryColour } from "viewer/palette.js" */
+/** @import { TerritoryColour } from "viewer/territories.js" */
+/** @import { Trace } from "viewer/trace.js" */
 import { Role } from "viewer/format.js";
 import * as glyphs from "viewer/glyphs.js";
 import { NodeLabels } from "viewer/node_labels.js";
@@ -12,6 +13,23 @@ import { colours, kindColour } from "viewer/palette.js";
 /** Below this radius a node is a speck: outlines would hide its colour, and take long in such numbers. */
 const smallestDisc = 3;
 const smallestLeader = 7;
+/** How far right of its link a message keeps, in its own sizes, so that it hides no other. */
+const lanes = [0.6, 2.1];
+
+/** Marks every other message of those that share a link. @param {Trace} trace @param {Geometry} geometry */
+function assignLanes(trace, geometry) {
+  const { sent, received, port } = trace.messages;
+  const inOuterLane = new Uint8Array(sent.length);
+  /** @type {Map<Link, number>} */
+  const latest = new Map();
+  for (let message = 0; message < sent.length; ++message) {
+    const link = geometry.ports[trace.sender(message)][port[message]];
+    const ahead = latest.get(link);
+    if (ahead !== undefined && received[ahead] > sent[message]) inOuterLane[message] = 1 - inOuterLane[ahead];
+    latest.set(link, message);
+  }
+  return inOuterLane;
+}
 
 /** Draws the network at the player's moment. */
 export class NetworkView {
@@ -23,6 +41,7 @@ export class NetworkView {
     this.geometry = geometry;
     this.camera = camera;
     this.territoryColour = territoryColour;
+    this.inOuterLane = assignLanes(player.trace, geometry);
     this.labels = new NodeLabels(player.trace, geometry);
   }
 
@@ -52,9 +71,10 @@ export class NetworkView {
   }
 
   /** @param {Pen} pen @param {Link} link @param {string} colour @param {number} width */
-  #drawLink(pen, link, colour, width) {
+  #drawLink(pen, link, colour, width, dashed = link.wraps) {
+    const draw = dashed ? glyphs.drawDashedLine : glyphs.drawLine;
     for (const points of this.geometry.strokes(link)) {
-      glyphs.drawLine(pen, points.map((point) => this.camera.toCanvas(point)), colour, width);
+      draw(pen, points.map((point) => this.camera.toCanvas(point)), colour, width);
     }
   }
 
@@ -71,7 +91,7 @@ export class NetworkView {
       for (const link of this.geometry.ports[node]) {
         const isDrawnFromOtherEnd = link.to < node && this.camera.shows(this.#pixels[link.to]);
         if (isDrawnFromOtherEnd || moment.look(link.to).territory?.[1] !== look.territory?.[1]) continue;
-        this.#drawLink(pen, link, colour, width);
+        this.#drawLink(pen, link, colour, width, false);
       }
     }
     pen.globalAlpha = 1;
@@ -116,7 +136,7 @@ export class NetworkView {
     for (const node of visible) {
       const { arrow } = this.player.moment.look(node);
       if (!arrow) continue;
-      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.15, radius + size / 2);
+      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.5, radius + size / 2);
       glyphs.drawArrowhead(pen, at, size, heading);
     }
   }
@@ -141,14 +161,14 @@ export class NetworkView {
     const { sent, received, port, kind } = trace.messages;
     const radius = this.camera.nodeRadius;
     const flying = moment.inFlight();
-    const size = clamp(0.55 * radius, flying.length < 50 ? 5 : 1, 10);
+    const size = clamp(0.55 * radius, flying.length < 50 ? 5 : 1, 9);
     for (const message of flying) {
       const [left, arrives] = [pace.ofEvent(sent[message]), pace.ofEvent(received[message])];
       const link = this.geometry.ports[trace.sender(message)][port[message]];
       const { at: [x, y], heading } = this.#place(link, (clock - left) / (arrives - left), radius + size);
-      // Keeping to the right lets messages pass each other.
+      const aside = size * lanes[this.inOuterLane[message]];
       /** @type {Point} */
-      const at = [x - 0.5 * size * Math.sin(heading), y + 0.5 * size * Math.cos(heading)];
+      const at = [x - aside * Math.sin(heading), y + aside * Math.cos(heading)];
       if (!this.camera.shows(at)) continue;
       if (size < 2) glyphs.drawSpeck(pen, at, size, kindColour(kind[message]));
       else glyphs.drawMessage(pen, at, size, kind[message], heading);

@@ -10,6 +10,7 @@ import { brief, clamp } from "viewer/numbers.js";
 import { colours } from "viewer/palette.js";
 
 const longestInnerName = 3;
+const longestCaption = 22;
 const smallestLabelled = 7;
 const smallestCaptioned = 9;
 const badgeDirection = -Math.PI / 4;
@@ -23,6 +24,12 @@ function freeDirection(geometry, node) {
   const gaps = taken.map((angle, i) => (taken[i + 1] ?? taken[0] + 2 * Math.PI) - angle);
   const widest = gaps.reduce((best, gap, i) => (gap > gaps[best] + 1e-6 ? i : best), 0);
   return taken[widest] + gaps[widest] / 2;
+}
+
+/** How far captions may stick out beside the network, in pixels. @param {Trace} trace */
+export function roomForCaptions({ nodes }) {
+  const longest = nodes.reduce((most, { name, label }) => Math.max(most, (label ?? name).length), 0);
+  return 6 * Math.min(longest, longestCaption);
 }
 
 /** The text on and around nodes, as far as there is room for it. */
@@ -55,13 +62,13 @@ export class NodeLabels {
     const { name, label, identity } = this.nodes[node];
     const title = label ?? (this.namesFitInside ? undefined : name);
     const lines = [];
-    if (title !== undefined) lines.push({ text: shortened(title, 22), colour: colours.ink });
+    if (title !== undefined) lines.push({ text: shortened(title, longestCaption), colour: colours.ink });
     if (identity !== undefined && radius > 12) lines.push({ text: `id ${identity}`, colour: colours.muted });
     if (!lines.length) return;
 
     const size = clamp(0.7 * radius, 10, 13);
     const direction = freeDirection(this.geometry, node);
-    const [cos, sin, reach] = [Math.cos(direction), Math.sin(direction), 1.3 * radius + 4];
+    const [cos, sin, reach] = [Math.cos(direction), Math.sin(direction), 1.3 * radius + 6];
     const middle = y + sin * (reach + (size * lines.length) / 2);
     pen.font = font(size);
     pen.textAlign = cos > 0.35 ? "left" : cos < -0.35 ? "right" : "center";

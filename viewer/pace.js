@@ -42,6 +42,18 @@ export class Pace {
     return event + 1 < this.ofStep.length ? (this.ofStep[event] + this.ofStep[event + 1]) / 2 : this.end + secondsPerHop;
   }
 
+  /** The clock in steps, with a fraction. @param {number} clock */
+  positionAt(clock) {
+    const step = this.stepAt(clock);
+    const beyond = clock - this.ofStep[step];
+    return beyond === 0 ? step : step + beyond / this.durationOf(beyond < 0 ? step - 1 : step);
+  }
+
+  /** @param {number} event */
+  durationOf(event) {
+    return event + 1 < this.ofStep.length ? this.ofStep[event + 1] - this.ofStep[event] : 0;
+  }
+
   /** How many events have happened by then. @param {number} clock */
   stepAt(clock) {
     let [low, high] = [0, this.ofStep.length - 1];

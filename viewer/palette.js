@@ -1,7 +1,4 @@
-/** @import { Look } from "viewer/format.js" */
 import { element } from "viewer/dom.js";
-
-/** @typedef {(look: Look) => string | undefined} TerritoryColour */
 
 const kindColours = 6;
 const territoryColours = 8;
@@ -39,20 +36,6 @@ const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {number} kind */
 export const kindColour = (kind) => colours.kinds[kind % kindColours];
-
-/**
- * There are few safe colours, so the territories that last longest get different ones.
- * @param {Look[]} looks
- * @returns {TerritoryColour}
- */
-export function territoryColouring(looks) {
-  /** @type {Map<number, number>} */
-  const ranks = new Map();
-  for (const { territory } of looks.toReversed()) {
-    if (territory && !ranks.has(territory[1])) ranks.set(territory[1], ranks.size);
-  }
-  return ({ territory }) => territory && colours.territories[(ranks.get(territory[1]) ?? 0) % territoryColours];
-}
 
 /** @param {() => void} changed @returns {() => void} Switches between light and dark. */
 export function followTheme(changed) {

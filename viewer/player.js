@@ -65,26 +65,20 @@ export class Player {
   /** @param {number} goal @param {number} seconds */
   #glide(goal, seconds) {
     const remaining = this.pace.ofStep[goal] - this.clock;
-    const stride = (this.#durationOf(remaining > 0 ? goal - 1 : goal) * seconds) / glideSeconds;
+    const stride = (this.pace.durationOf(remaining > 0 ? goal - 1 : goal) * seconds) / glideSeconds;
     if (Math.abs(remaining) <= stride) this.seek(goal);
     else this.#setClock(this.clock + Math.sign(remaining) * stride);
   }
 
   /** @param {number} seconds */
   #play(seconds) {
-    const { step } = this.moment;
-    const current = this.clock < this.pace.ofStep[step] ? step - 1 : step;
-    const rate = this.speed === "steps" ? this.#durationOf(current) / secondsPerSingleStep : this.speed;
+    const current = Math.floor(this.pace.positionAt(this.clock));
+    const rate = this.speed === "steps" ? this.pace.durationOf(current) / secondsPerSingleStep : this.speed;
     const clock = this.clock + rate * seconds;
     const cycleStart = this.trace.ending.cycle_start;
     if (clock < this.pace.end) this.#setClock(clock);
     else if (cycleStart !== null) this.#setClock(this.pace.ofStep[cycleStart]);
     else this.seek(this.trace.length);
-  }
-
-  /** @param {number} event */
-  #durationOf(event) {
-    return event < this.trace.length ? this.pace.ofStep[event + 1] - this.pace.ofStep[event] : 0;
   }
 
   /** @param {number} clock */

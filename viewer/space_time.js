@@ -1,6 +1,6 @@
 /** @import { Pen } from "viewer/dom.js" */
 /** @import { Point } from "viewer/geometry.js" */
-/** @import { TerritoryColour } from "viewer/palette.js" */
+/** @import { TerritoryColour } from "viewer/territories.js" */
 /** @import { Player } from "viewer/player.js" */
 import { blank, canvasById, font } from "viewer/dom.js";
 import { Role } from "viewer/format.js";
@@ -11,15 +11,14 @@ import { colours, kindColour } from "viewer/palette.js";
 
 const gutter = 46;
 const margin = 8;
-const mostEvents = 1200;
 const mostMessages = 2000;
 
-/** A row for each node and a line for each message, along playback's clock. A long run is shown in part. */
+/** A row for each node and a line for each message, step by step. A long run is shown in part. */
 export class SpaceTime {
   canvas = canvasById("space-time");
   #first = 0;
   #last = 0;
-  #pixelsPerSecond = 1;
+  #stepWidth = 1;
   #rowHeight = 1;
 
   /** @param {Player} player @param {TerritoryColour} territoryColour */
@@ -27,19 +26,19 @@ export class SpaceTime {
     this.player = player;
     this.territoryColour = territoryColour;
     this.canvas.addEventListener("click", ({ offsetX }) => {
-      player.seek(player.pace.stepAt(player.pace.ofStep[this.#first] + (offsetX - gutter) / this.#pixelsPerSecond));
+      player.seek(this.#first + Math.round((offsetX - gutter) / this.#stepWidth));
     });
   }
 
   draw() {
     const { trace, moment, pace, clock } = this.player;
     const { pen, width, height } = blank(this.canvas);
-    const shown = Math.min(trace.length, mostEvents, Math.floor(width));
+    const shown = Math.min(trace.length, Math.floor(width));
     // Turning by half pages is calmer to watch than scrolling.
     const half = Math.max(1, shown >> 1);
     this.#first = clamp(Math.round(moment.step / half - 1) * half, 0, trace.length - shown);
     this.#last = this.#first + shown;
-    this.#pixelsPerSecond = (width - gutter - margin) / (pace.ofStep[this.#last] - pace.ofStep[this.#first] || 1);
+    this.#stepWidth = (width - gutter - margin) / Math.max(1, shown);
     this.#rowHeight = (height - margin) / trace.nodes.length;
 
     this.#drawRows(pen, width);
@@ -50,8 +49,8 @@ export class SpaceTime {
     this.#drawMessages(pen);
     this.#drawEvents(pen);
 
-    const now = this.#x(clock);
-    pen.globalAlpha = 0.65;
+    const now = this.#x(pace.positionAt(clock));
+    pen.globalAlpha = 0.5;
     pen.fillStyle = colours.paper;
     pen.fillRect(now, 0, width, height);
     pen.globalAlpha = 1;
@@ -59,9 +58,9 @@ export class SpaceTime {
     drawLine(pen, [[now, 0], [now, height]], colours.ink, 1.5);
   }
 
-  /** @param {number} clock */
-  #x(clock) {
-    return gutter + (clock - this.player.pace.ofStep[this.#first]) * this.#pixelsPerSecond;
+  /** @param {number} step */
+  #x(step) {
+    return gutter + (step - this.#first) * this.#stepWidth;
   }
 
   /** @param {number} node */
@@ -71,7 +70,7 @@ export class SpaceTime {
 
   /** @param {number} event @returns {Point} */
   #point(event, node = this.player.trace.node[event]) {
-    return [this.#x(this.player.pace.ofEvent(event)), this.#y(node)];
+    return [this.#x(event + 0.5), this.#y(node)];
   }
 
   /** @param {Pen} pen @param {number} width */
@@ -85,7 +84,7 @@ export class SpaceTime {
     };
     pen.font = font(10);
     pen.textAlign = "right";
-    for (let node = 0; node < nodes.length; node += Math.ceil(9 / this.#rowHeight)) drawRow(node, colours.rule, colours.muted);
+    for (let node = 0; node < nodes.length; node += Math.ceil(9.5 / this.#rowHeight)) drawRow(node, colours.rule, colours.muted);
     if (selected !== null) drawRow(selected, colours.accent, colours.accent);
   }
 
@@ -134,9 +133,9 @@ export class SpaceTime {
 
   /** @param {Pen} pen @param {number} height */
   #drawCycle(pen, height) {
-    const { trace, pace } = this.player;
+    const { trace } = this.player;
     if (trace.ending.cycle_start === null) return;
-    const [left, right] = [this.#x(pace.ofStep[trace.ending.cycle_start]), this.#x(pace.end)];
+    const [left, right] = [this.#x(trace.ending.cycle_start), this.#x(trace.length)];
     pen.globalAlpha = 0.12;
     pen.fillStyle = colours.alarm;
     pen.fillRect(left, 0, right - left, height);
