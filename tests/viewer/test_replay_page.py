@@ -1,0 +1,172 @@
+import base64
+import gzip
+import re
+from typing import Any
+
+import pytest
+from playwright.sync_api import expect
+from viewer_driver import Viewer
+
+DEADLOCK = "check ring:2 -a kkm --as-printed --reorder"
+
+
+@pytest.mark.parametrize(
+    ("run", "legend"),
+    [
+        ("polyominoid:20", ["spanning tree", "weight", "offer"]),
+        ("tree:9 -a fair-timed", ["out", "death notice"]),
+        ("torus:3x3 -a kkm", ["token's territory", "level", "annex", "wraps to the far side"]),
+        ("path:1", ["leader"]),
+    ],
+)
+def test_the_page_ends_as_the_command_did(viewer: Viewer, run: str, legend: list[str]) -> None:
+    printed = viewer.open(f"run {run}")
+    assert viewer.text("#verdict") == "No leader yet"
+    viewer.press("End")
+    assert viewer.text("#verdict") == f"Node {printed['leader']} leads"
+    assert viewer.text("#counts").startswith(f"{printed['messages']} of at most {printed['message_bound']}")
+    assert set(legend) <= set(viewer.text("#legend").splitlines())
+
+
+def test_stepping_either_way_and_seeking_agree(viewer: Viewer) -> None:
+    viewer.open("run ring:4 -a kkm")
+    viewer.press("n")
+    seen = [viewer.everything()]
+    for _ in range(10):
+        viewer.press("ArrowRight")
+        seen.append(viewer.everything())
+    assert len(set(seen)) == len(seen)
+    for expected in reversed(seen[:-1]):
+        viewer.press("ArrowLeft")
+        assert viewer.everything() == expected
+    for step in [9, 2, 10, 0]:
+        viewer.press("End")
+        viewer.page.fill("#scrubber", str(step))
+        assert viewer.everything() == seen[step]
+
+
+def test_markup_in_a_name_stays_text(viewer: Viewer) -> None:
+    name = "</script><img src=x onerror=alert(1)>"
+    (viewer.folder / "names.csv").write_text(f"source,target\n{name},b\n")
+    viewer.open("run names.csv")
+    viewer.press("ArrowRight", "n")
+    assert viewer.text("#sentence").startswith(f"node {name} starts")
+    assert viewer.text("#inspector h2") == f"Node {name}"
+    assert viewer.page.locator("img").count() == 0
+
+
+def test_a_counterexample_is_told_as_the_checker_tells_it(viewer: Viewer) -> None:
+    viewer.open(DEADLOCK, status=1)
+    printed = re.findall(r"^\d+\.  (.*)$", viewer.elect(*DEADLOCK.split(), "--seed", 2).stdout, re.MULTILINE)
+    assert viewer.text("#verdict") == "This run will fail: nobody leads"
+    for sentence in printed:
+        viewer.press("ArrowRight")
+        assert viewer.text("#sentence") == sentence
+    assert viewer.text("#verdict") == "Failed: nobody leads"
+
+
+def test_an_endless_run_plays_its_cycle_again(viewer: Viewer) -> None:
+    def make_endless(lines: list[Any]) -> None:
+        lines[-1].update(cycle_start=2, failure="the run need never end")
+
+    viewer.open_edited(DEADLOCK, make_endless)
+    assert "need never end" in viewer.text("#verdict")
+    viewer.page.select_option("#speed", "4")
+    viewer.press("End", "ArrowLeft", "k")
+    assert viewer.step() >= 5
+    viewer.page.wait_for_function("() => ['2', '3', '4'].includes(document.getElementById('scrubber').value)")
+
+
+def test_a_protocol_without_hints_still_shows_its_state(viewer: Viewer) -> None:
+    def drop_hints(lines: list[Any]) -> None:
+        for line in lines:
+            line.pop("look", None)
+
+    viewer.open_edited("run path:3 -a kkm", drop_hints)
+    viewer.page.mouse.click(*viewer.centre())
+    assert viewer.text("#inspector h2") == "Node 1"
+    assert "level\t-1" in viewer.text("#inspector")
+    viewer.press("End")
+    assert "informed\ttrue" in viewer.text("#inspector")
+    assert "territory" not in viewer.text("#legend")
+
+
+def test_the_buttons_play_pause_and_step(viewer: Viewer) -> None:
+    page = viewer.page
+    page.emulate_media(reduced_motion="no-preference")
+    viewer.open("run tree:8 -a fair-timed")
+    for button, step in [("forward", 1), ("forward", 2), ("back", 1), ("first", 0), ("back", 0)]:
+        page.click(f"#{button}")
+        expect(page.locator("#scrubber")).to_have_value(str(step))
+    page.get_by_label("Play").click()
+    expect(page.locator("#scrubber")).not_to_have_value("0")
+    page.get_by_label("Pause").click()
+    page.select_option("#speed", "16")
+    page.get_by_label("Play").click()
+    expect(page.locator("#scrubber")).to_have_value(page.get_attribute("#scrubber", "max") or "")
+    expect(page.get_by_label("Play")).to_be_visible()
+    page.click("#verdict")
+    assert viewer.text("#sentence").endswith("leads")
+    page.click("#space-time", position={"x": 5, "y": 20})
+    assert viewer.step() == 0
+
+
+def test_zoom_and_pan_by_mouse_keys_and_touch(viewer: Viewer) -> None:
+    viewer.open("run grid:4x4")
+    mouse, (x, y) = viewer.page.mouse, viewer.centre()
+    touch = viewer.page.context.new_cdp_session(viewer.page)
+
+    def drag() -> None:
+        mouse.down()
+        mouse.move(x + 40, y)
+        mouse.up()
+
+    def pinch() -> None:
+        for phase, sides in [("touchStart", [-20, 20]), ("touchMove", [-60, 60]), ("touchEnd", [])]:
+            fingers = [{"x": x + side, "y": y} for side in sides]
+            touch.send("Input.dispatchTouchEvent", {"type": phase, "touchPoints": fingers})
+
+    whole = viewer.picture()
+    mouse.move(x, y)
+    for move in [drag, lambda: mouse.wheel(0, -200), pinch, lambda: viewer.press("+"), lambda: viewer.press("a")]:
+        move()
+        assert viewer.picture() != whole
+        viewer.press("0")
+        assert viewer.picture() == whole
+
+
+def test_the_view_is_saved_as_a_picture(viewer: Viewer) -> None:
+    viewer.open("run ring:5 -a kkm")
+    viewer.press("ArrowRight")
+    with viewer.page.expect_download() as download:
+        viewer.page.click("#save")
+    assert download.value.suggested_filename == "kkm-step-1.png"
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_page_follows_the_theme_and_fits_a_phone(viewer: Viewer) -> None:
+    viewer.page.set_viewport_size({"width": 360, "height": 700})
+    viewer.open("run ring:5 -a kkm")
+    assert viewer.page.evaluate("document.documentElement.scrollWidth") == 360
+    light = viewer.picture()
+    viewer.page.emulate_media(color_scheme="dark")
+    assert viewer.picture() != light
+    viewer.page.click("#theme")
+    assert viewer.picture() == light
+
+
+@pytest.mark.parametrize(
+    ("trace", "cause"),
+    [
+        (gzip.compress(b'{"version":1}\n')[:-9], "damaged"),
+        (gzip.compress(b'{"version":1}\n'), "cut short"),
+        (gzip.compress(b'{"version":2}\n'), "newer version"),
+    ],
+    ids=["damaged", "truncated", "newer"],
+)
+def test_a_page_with_a_bad_trace_says_why(viewer: Viewer, trace: bytes, cause: str) -> None:
+    viewer.elect("run", "path:2", "--replay", viewer.file)
+    encoded = base64.b64encode(trace).decode()
+    viewer.file.write_text(re.sub(r'(?<=octet-stream">)[^<]*', encoded, viewer.file.read_text()))
+    viewer.page.goto(viewer.file.as_uri())
+    expect(viewer.page.locator("#notice")).to_contain_text(cause)
