@@ -6,7 +6,7 @@
 /**
  * A link seen from one end. A straight one has `bend` 0. One that `wraps` leaves the picture on one side and comes
  * back on the other.
- * @typedef {{from: number, to: number, bend: number, wraps: boolean}} Link
+ * @typedef {{from: number, to: number, length: number, bend: number, wraps: boolean}} Link
  */
 
 const stubLength = 0.75;
@@ -43,10 +43,11 @@ export class Geometry {
       ports.forEach(([to], port) => to > from && portsTo.set(to, [...(portsTo.get(to) ?? []), port]));
       for (const [to, parallel] of portsTo) {
         const wraps = isTorus && this.distance(from, to) > 1.5;
+        const length = wraps ? 2 * stubLength : this.distance(from, to);
         parallel.forEach((port, rank) => {
           const bend = (rank - (parallel.length - 1) / 2) * bendBetweenParallels;
-          this.links.push((this.ports[from][port] = { from, to, bend, wraps }));
-          this.ports[to][ports[port][1]] = { from: to, to: from, bend: -bend, wraps };
+          this.links.push((this.ports[from][port] = { from, to, length, bend, wraps }));
+          this.ports[to][ports[port][1]] = { from: to, to: from, length, bend: -bend, wraps };
         });
       }
     });
@@ -65,11 +66,6 @@ export class Geometry {
   /** @param {number} from @param {number} to */
   distance(from, to) {
     return Math.hypot(this.points[to][0] - this.points[from][0], this.points[to][1] - this.points[from][1]);
-  }
-
-  /** @param {Link} link */
-  length(link) {
-    return link.wraps ? 2 * stubLength : this.distance(link.from, link.to);
   }
 
   /** @param {Link} link @param {number} share From 0 to 1. @returns {Point} */

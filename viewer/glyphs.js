@@ -67,12 +67,6 @@ export function drawDashedLine(pen, points, colour, width) {
   pen.setLineDash([]);
 }
 
-/** For marks too small to have a shape. @param {Pen} pen @param {Point} at @param {number} radius @param {string} colour */
-export function drawSpeck(pen, at, radius, colour) {
-  pen.fillStyle = colour;
-  pen.fillRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius);
-}
-
 /** @param {Pen} pen @param {Point} at @param {number} radius @param {string} colour */
 export function drawDisc(pen, at, radius, colour) {
   circle(pen, at, radius);

@@ -38,9 +38,8 @@ export function legendEntries(trace, { links }) {
     if (trace.messages.kind.includes(kind)) entries.push({ label, sample: (pen) => glyphs.drawMessage(pen, centre, 7, kind) });
   });
   for (const hint of /** @type {(keyof Look)[]} */ (Object.keys(hintSamples))) {
-    for (const label of new Set(trace.looks.map((look) => look[hint]?.[0]))) {
-      if (label !== undefined) entries.push({ label, sample: hintSamples[hint] });
-    }
+    const labels = new Set(trace.looks.filter((look) => look[hint]).map((look) => String(look[hint]?.[0])));
+    for (const label of labels) entries.push({ label, sample: hintSamples[hint] });
   }
   if (trace.treePorts.size) entries.push({ label: "spanning tree", sample: (pen) => glyphs.drawLine(pen, across, colours.muted, 3.3) });
   if (links.some(({ wraps }) => wraps)) {

@@ -9,26 +9,28 @@ import * as glyphs from "viewer/glyphs.js";
 import { NodeLabels } from "viewer/node_labels.js";
 import { clamp } from "viewer/numbers.js";
 import { colours, kindColour } from "viewer/palette.js";
+import { Specks } from "viewer/specks.js";
 
 /** Below this radius a node is a speck: outlines would hide its colour, and take long in such numbers. */
 const smallestDisc = 3;
+const smallestLabelled = 7;
 const smallestLeader = 7;
 /** How far right of its link a message keeps, in its own sizes, so that it hides no other. */
-const lanes = [0.6, 2.1];
+const lanes = [0.7, -0.9];
 
 /** Marks every other message of those that share a link. @param {Trace} trace @param {Geometry} geometry */
 function assignLanes(trace, geometry) {
   const { sent, received, port } = trace.messages;
-  const inOuterLane = new Uint8Array(sent.length);
+  const inSecondLane = new Uint8Array(sent.length);
   /** @type {Map<Link, number>} */
   const latest = new Map();
   for (let message = 0; message < sent.length; ++message) {
     const link = geometry.ports[trace.sender(message)][port[message]];
     const ahead = latest.get(link);
-    if (ahead !== undefined && received[ahead] > sent[message]) inOuterLane[message] = 1 - inOuterLane[ahead];
+    if (ahead !== undefined && received[ahead] > sent[message]) inSecondLane[message] = 1 - inSecondLane[ahead];
     latest.set(link, message);
   }
-  return inOuterLane;
+  return inSecondLane;
 }
 
 /** Draws the network at the player's moment. */
@@ -41,7 +43,7 @@ export class NetworkView {
     this.geometry = geometry;
     this.camera = camera;
     this.territoryColour = territoryColour;
-    this.inOuterLane = assignLanes(player.trace, geometry);
+    this.inSecondLane = assignLanes(player.trace, geometry);
     this.labels = new NodeLabels(player.trace, geometry);
   }
 
@@ -56,11 +58,15 @@ export class NetworkView {
     this.#drawLinks(pen);
     if (moment.step > 0) glyphs.drawGlow(pen, pixels[trace.node[moment.step - 1]], radius);
     if (radius >= smallestDisc) this.#drawArrows(pen, visible);
-    const leaders = visible.filter((node) => moment.role(node) === Role.leader);
-    for (const node of visible) this.#drawNode(pen, node, radius);
-    for (const node of leaders) this.#drawNode(pen, node, Math.max(radius, smallestLeader));
-    if (selected !== null) glyphs.drawRing(pen, pixels[selected], 1.4 * radius + 5, colours.accent);
-    for (const node of visible) this.labels.draw(pen, node, pixels[node], radius, moment.look(node), this.#style(node));
+    if (radius >= smallestDisc) for (const node of visible) this.#drawNode(pen, node);
+    else this.#drawSpecks(pen, visible);
+    for (const node of visible) {
+      if (moment.role(node) === Role.leader) glyphs.drawNode(pen, pixels[node], Math.max(radius, smallestLeader), this.#style(node));
+    }
+    if (selected !== null) glyphs.drawRing(pen, pixels[selected], 1.3 * radius + 3, colours.accent);
+    if (radius >= smallestLabelled) {
+      for (const node of visible) this.labels.draw(pen, node, pixels[node], radius, moment.look(node), this.#style(node));
+    }
     this.#drawMessages(pen);
   }
 
@@ -101,16 +107,16 @@ export class NetworkView {
   #drawLinks(pen) {
     const { camera, geometry, player: { moment, trace } } = this;
     const width = clamp(camera.nodeRadius / 9, 0.6, 1.5);
-    const hiddenBySpecks = camera.nodeRadius < smallestDisc ? 1.01 : 0;
+    const hiddenBySpecks = camera.nodeRadius < smallestDisc ? Math.max(1.01, 2 / camera.scale) : 0;
     for (const link of geometry.links) {
-      if (geometry.length(link) > hiddenBySpecks) this.#drawLink(pen, link, colours.link, width);
+      if (link.length > hiddenBySpecks) this.#drawLink(pen, link, colours.link, width);
     }
     for (const [node, { event, ports }] of trace.treePorts) {
       if (event >= moment.step) continue;
       for (const port of ports) {
         const link = geometry.ports[node][port];
         const isDrawnFromOtherEnd = link.to < node && (trace.treePorts.get(link.to)?.event ?? Infinity) < moment.step;
-        if (!isDrawnFromOtherEnd && geometry.length(link) > hiddenBySpecks) this.#drawLink(pen, link, colours.muted, 2.2 * width);
+        if (!isDrawnFromOtherEnd && link.length > hiddenBySpecks) this.#drawLink(pen, link, colours.muted, 2.2 * width);
       }
     }
   }
@@ -121,12 +127,13 @@ export class NetworkView {
    */
   #place(link, share, clearance) {
     const { camera, geometry } = this;
-    const hidden = Math.min(0.45, clearance / (camera.scale * geometry.length(link)));
+    const hidden = Math.min(0.45, clearance / (camera.scale * link.length));
     const along = hidden + share * (1 - 2 * hidden);
     // The heading is taken on one side of the middle, where a wrapping link jumps.
-    const [behind, ahead] = along < 0.5 ? [along - 1e-4, along] : [along, along + 1e-4];
-    const [[x0, y0], [x1, y1]] = [geometry.along(link, behind), geometry.along(link, ahead)];
-    return { at: camera.toCanvas([x1, y1]), heading: Math.atan2(y1 - y0, x1 - x0) };
+    const start = along < 0.5 ? along - 2e-4 : along;
+    const behind = geometry.along(link, start);
+    const ahead = geometry.along(link, start + 1e-4);
+    return { at: camera.toCanvas(ahead), heading: Math.atan2(ahead[1] - behind[1], ahead[0] - behind[0]) };
   }
 
   /** @param {Pen} pen @param {number[]} visible */
@@ -141,18 +148,24 @@ export class NetworkView {
     }
   }
 
-  /** @param {Pen} pen @param {number} node @param {number} radius */
-  #drawNode(pen, node, radius) {
-    const [at, style] = [this.#pixels[node], this.#style(node)];
-    const { marked } = this.player.moment.look(node);
-    if (radius >= smallestDisc) {
-      glyphs.drawNode(pen, at, radius, style);
-      if (marked) glyphs.drawMark(pen, at, radius);
-      return;
-    }
+  /** @param {Pen} pen @param {number} node */
+  #drawNode(pen, node) {
+    glyphs.drawNode(pen, this.#pixels[node], this.camera.nodeRadius, this.#style(node));
+    if (this.player.moment.look(node).marked) glyphs.drawMark(pen, this.#pixels[node], this.camera.nodeRadius);
+  }
+
+  /** @param {Pen} pen @param {number[]} visible */
+  #drawSpecks(pen, visible) {
+    const [bodies, dots] = [new Specks(), new Specks()];
     const half = Math.max(1, this.camera.scale / 2);
-    glyphs.drawSpeck(pen, at, half, style.role === Role.asleep ? colours.link : glyphs.nodeColour(style));
-    if (marked || style.role === Role.follower) glyphs.drawSpeck(pen, at, half / 3, marked ? colours.alarm : colours.muted);
+    for (const node of visible) {
+      const style = this.#style(node);
+      bodies.add(this.#pixels[node], half, style.role === Role.asleep ? colours.link : glyphs.nodeColour(style));
+      if (this.player.moment.look(node).marked) dots.add(this.#pixels[node], half / 3, colours.alarm);
+      else if (style.role === Role.follower) dots.add(this.#pixels[node], half / 3, colours.muted);
+    }
+    bodies.draw(pen);
+    dots.draw(pen);
   }
 
   /** @param {Pen} pen */
@@ -162,16 +175,18 @@ export class NetworkView {
     const radius = this.camera.nodeRadius;
     const flying = moment.inFlight();
     const size = clamp(0.55 * radius, flying.length < 50 ? 5 : 1, 9);
+    const specks = new Specks();
     for (const message of flying) {
       const [left, arrives] = [pace.ofEvent(sent[message]), pace.ofEvent(received[message])];
       const link = this.geometry.ports[trace.sender(message)][port[message]];
       const { at: [x, y], heading } = this.#place(link, (clock - left) / (arrives - left), radius + size);
-      const aside = size * lanes[this.inOuterLane[message]];
+      const aside = size * lanes[this.inSecondLane[message]];
       /** @type {Point} */
       const at = [x - aside * Math.sin(heading), y + aside * Math.cos(heading)];
       if (!this.camera.shows(at)) continue;
-      if (size < 2) glyphs.drawSpeck(pen, at, size, kindColour(kind[message]));
+      if (size < 2) specks.add(at, size, kindColour(kind[message]));
       else glyphs.drawMessage(pen, at, size, kind[message], heading);
     }
+    specks.draw(pen);
   }
 }

@@ -11,7 +11,6 @@ import { colours } from "viewer/palette.js";
 
 const longestInnerName = 3;
 const longestCaption = 22;
-const smallestLabelled = 7;
 const smallestCaptioned = 9;
 const badgeDirection = -Math.PI / 4;
 
@@ -43,7 +42,6 @@ export class NodeLabels {
 
   /** @param {Pen} pen @param {number} node @param {Point} at @param {number} radius @param {Look} look @param {NodeStyle} style */
   draw(pen, node, [x, y], radius, { badge, faded }, style) {
-    if (radius < smallestLabelled) return;
     if (this.namesFitInside) {
       pen.font = font(clamp(0.85 * radius, 8, 16), 600);
       pen.textAlign = "center";
@@ -66,9 +64,9 @@ export class NodeLabels {
     if (identity !== undefined && radius > 12) lines.push({ text: `id ${identity}`, colour: colours.muted });
     if (!lines.length) return;
 
-    const size = clamp(0.7 * radius, 10, 13);
+    const size = clamp(0.9 * radius, 10, 13);
     const direction = freeDirection(this.geometry, node);
-    const [cos, sin, reach] = [Math.cos(direction), Math.sin(direction), 1.3 * radius + 6];
+    const [cos, sin, reach] = [Math.cos(direction), Math.sin(direction), 1.3 * radius + 7];
     const middle = y + sin * (reach + (size * lines.length) / 2);
     pen.font = font(size);
     pen.textAlign = cos > 0.35 ? "left" : cos < -0.35 ? "right" : "center";

@@ -16,8 +16,7 @@ function naturalDurations({ length, isStart, sentBy, receivedBy }) {
 /** The limit on one event's duration that makes a long, thin ending fit. @param {Float64Array} durations */
 function longestDuration(durations) {
   for (let limit = secondsPerHop; ; ) {
-    let total = 0;
-    for (const duration of durations) total += Math.min(duration, limit);
+    const total = durations.reduce((sum, duration) => sum + Math.min(duration, limit), 0);
     if (total <= longestPlayback) return limit;
     limit *= Math.min(0.9, longestPlayback / total);
   }

@@ -34,6 +34,6 @@ export class Readouts {
     byId("counts").textContent = narration.counts(trace, step);
     byId("verdict").textContent = narration.verdict(trace, step >= this.decisiveStep);
     byId("verdict").classList.toggle("reached", step >= this.decisiveStep);
-    showInspector(moment, selected);
+    showInspector(moment, selected ?? (playing || step === 0 ? null : trace.node[step - 1]));
   }
 }
