@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
+from replay_page import replay
 
 HEAP = BUILD / "bench" / "heap"
 
@@ -58,7 +59,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, load, formats]
+    section.__name__: section for section in [fair, kkm, threads, large, load, formats, replay]
 }
 
 

@@ -1,12 +1,26 @@
 import { byId } from "viewer/dom.js";
 
-/** @returns {Promise<string>} */
+/** Splitting piece by piece is faster than first making one long string. @param {ReadableStream<Uint8Array>} stream */
+async function readLines(stream) {
+  const reader = stream.getReader();
+  const decoder = new TextDecoder();
+  const lines = [""];
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const parts = decoder.decode(piece.value, { stream: true }).split("\n");
+    parts[0] = lines.pop() + parts[0];
+    for (const part of parts) lines.push(part);
+  }
+  while (lines.at(-1)?.trim() === "") lines.pop();
+  return lines;
+}
+
 export async function embeddedTrace() {
   try {
     const binary = atob(byId("trace").textContent);
     const bytes = new Uint8Array(binary.length);
     for (let i = 0; i < bytes.length; ++i) bytes[i] = binary.charCodeAt(i);
-    return await new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).text();
+    const packed = /** @type {ReadableStream} */ (new Response(bytes).body);
+    return await readLines(packed.pipeThrough(new DecompressionStream("gzip")));
   } catch (cause) {
     throw new Error("its trace is damaged. Make the page again with elect replay", { cause });
   }

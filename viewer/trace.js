@@ -1,13 +1,6 @@
 /** @import { Ending, EventLine, Header, Look, NodeLine } from "viewer/format.js" */
 import { Role, traceVersion } from "viewer/format.js";
 
-/** @param {string} text */
-function splitLines(text) {
-  const lines = text.split("\n");
-  while (lines.at(-1)?.trim() === "") lines.pop();
-  return lines;
-}
-
 /** Every message of a run, by its number. One that never arrives has `received` past the last event. */
 class Messages {
   /** @type {number[]} */ sent = [];
@@ -27,9 +20,8 @@ export class Trace {
   /** @type {Map<number, {event: number, ports: number[]}>} When each node learnt its ports in the spanning tree. */
   treePorts = new Map();
 
-  /** @param {string} text */
-  constructor(text) {
-    const lines = splitLines(text);
+  /** @param {string[]} lines */
+  constructor(lines) {
     /** @type {Header} */
     this.header = JSON.parse(lines[0]);
     if (this.header.version > traceVersion) throw new Error("its trace is from a newer version of elect");
