@@ -3,21 +3,24 @@
 #include <cmath>
 #include <numbers>
 
+#include "elect/protocol/draw.hpp"
+
 namespace elect {
 
-/// A Gamma(shape) draw by Marsaglia and Tsang's method, from a source of uniform draws on (0, 1).
-double draw_gamma(double shape, auto& uniform) {
+/// A Gamma(shape) draw by Marsaglia and Tsang's method. `bits()` gives 32 fresh random bits.
+double draw_gamma(double shape, auto& bits) {
+  if (shape == 1) return -std::log(unit_uniform(bits()));
   // Gamma(a) is Gamma(a + 1) times U^(1/a); the method itself needs a shape of 1 or more.
-  const double boost = shape < 1 ? std::pow(uniform(), 1 / shape) : 1;
+  const double boost = shape < 1 ? std::pow(unit_uniform(bits()), 1 / shape) : 1;
   const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
   const double c = 1 / std::sqrt(9 * d);
   while (true) {
-    const double radius = std::sqrt(-2 * std::log(uniform()));
-    const double normal = radius * std::cos(2 * std::numbers::pi * uniform());
+    const float radius = std::sqrt(2 * unit_exponential(bits()));
+    const double normal = radius * std::cos(static_cast<float>(std::numbers::pi * unit_uniform(bits())));
     const double step = c * normal;
     if (step <= -1) continue;
     const double excess = step * (3 + step * (3 + step));  // (1 + step)^3 - 1, exact for huge shapes too.
-    const double u = uniform(), square = normal * normal;
+    const double u = unit_uniform(bits()), square = normal * normal;
     if (u < 1 - 0.0331 * square * square || std::log(u) < square / 2 + d * (std::log1p(excess) - excess)) {
       return d * (1 + excess) * boost;
     }

@@ -36,11 +36,9 @@ double draw_lifetime(auto& node, Purpose purpose, Port port, double below) {
   if (own == 1)
     return unit_exponential(node.random({purpose, port})) *
            mean_lifetime(below + 1, node.settings().rate_exponent);
-  auto uniform = [&, index = std::uint32_t{0}]() mutable {
-    return unit_uniform(node.random({purpose, port, index++}));
-  };
-  const double numerator = draw_gamma(own, uniform);
-  return std::log1p(numerator / draw_gamma(below + 1, uniform));
+  auto bits = [&, index = std::uint32_t{0}]() mutable { return node.random({purpose, port, index++}); };
+  const double numerator = draw_gamma(own, bits);
+  return std::log1p(numerator / draw_gamma(below + 1, bits));
 }
 
 /// When a node that becomes a leaf at `since` dies.

@@ -1,5 +1,6 @@
 #include "elect/experiment/exact.hpp"
 
+#include "elect/network/generators.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 
@@ -40,13 +41,9 @@ ExactResult analyse_exactly(const Election& election, const ExactOptions& option
 }
 
 std::optional<ExactResult> law_of_generator(std::string_view source, const ExactOptions& options) {
-  for (const std::string_view family : {"path:", "star:", "tree:", "ring:", "clique:", "polyominoid:"}) {
-    if (!source.starts_with(family)) continue;
-    const std::uint64_t nodes = parse_count(source.substr(family.size()), fmt::format("N in {}N", family));
-    if (nodes == 0) break;  // The generator explains that.
-    return ExactResult{.nodes = nodes, .law = summarise(DurationLaw(nodes), options.quantiles)};
-  }
-  return std::nullopt;
+  if (!is_generator(source)) return std::nullopt;
+  const std::uint64_t nodes = generator_nodes(source);
+  return ExactResult{.nodes = nodes, .law = summarise(DurationLaw(nodes), options.quantiles)};
 }
 
 }  // namespace elect

@@ -95,12 +95,18 @@ Arguments parse_arguments(const Family& family, std::string_view text, std::uint
           seed};
 }
 
-std::pair<const Family&, Arguments> parse_generator(std::string_view generator, std::uint64_t seed) {
+std::pair<const Family&, Arguments> parse_any_size(std::string_view generator, std::uint64_t seed) {
   const Family& family = family_named(generator.substr(0, generator.find(':')));
   const auto numbers = generator.substr(std::min(family.name.size() + 1, generator.size()));
   const Arguments arguments = parse_arguments(family, numbers, seed);
+  if (family.size(arguments).nodes == 0)
+    throw InputError("{} has no nodes. Use a size of 1 or more", generator);
+  return {family, arguments};
+}
+
+std::pair<const Family&, Arguments> parse_generator(std::string_view generator, std::uint64_t seed) {
+  const auto [family, arguments] = parse_any_size(generator, seed);
   const Size size = family.size(arguments);
-  if (size.nodes == 0) throw InputError("{} has no nodes. Use a size of 1 or more", generator);
   if (size.nodes > max_nodes || size.edges > max_edges) {
     throw InputError("{} is past the limit of {}. Use a smaller size", generator,
                      size.nodes > max_nodes ? counted(max_nodes, "node") : counted(max_edges, "edge"));
@@ -122,6 +128,13 @@ Network generate(std::string_view generator, std::uint64_t seed) {
 }
 
 void check_generator(std::string_view generator) { parse_generator(generator, 0); }
+
+std::uint64_t generator_nodes(std::string_view generator) {
+  const auto [family, arguments] = parse_any_size(generator, 0);
+  const double nodes = family.size(arguments).nodes;
+  if (nodes > 0x1p53) throw InputError("{} has more than 2^53 nodes. Use a smaller size", generator);
+  return static_cast<std::uint64_t>(nodes);
+}
 
 std::string sized_generator(std::string_view family, std::uint64_t size) {
   const std::string_view parameters = family_named(family).parameters;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "elect/network/formats/link_columns.hpp"
 #include "elect/network/formats/readers.hpp"
 #include "elect/network/formats/words.hpp"
 #include "elect/support/text.hpp"
@@ -94,23 +95,7 @@ char separator_of_first_row(std::string_view line) {
   return find_separator(line, ',') < line.size() - 1 ? ',' : ' ';
 }
 
-bool is_header(const Row& row) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> headers{{
-      {"target", "source"},
-      {"source", "target"},
-      {"source", "destination"},
-      {"src", "dst"},
-      {"src", "dest"},
-      {"from", "to"},
-      {"node1", "node2"},
-      {"node_1", "node_2"},
-      {"parent", "child"},
-      {"FromNodeId", "ToNodeId"},
-  }};
-  return std::ranges::any_of(headers, [&](const auto& header) {
-    return same_word(row.from, header.first) && same_word(row.to, header.second);
-  });
-}
+bool is_header(const Row& row) { return names_usual_link_columns(row.from, row.to); }
 
 /// As in "id,source,target".
 bool is_header_with_later_ends(const Row& row) {

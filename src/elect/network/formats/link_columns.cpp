@@ -205,4 +205,11 @@ LinkColumns find_link_columns(const Source& source, std::span<const CsvRow> rows
   return LinkColumnFinder(source, rows).find();
 }
 
+bool names_usual_link_columns(std::string_view first, std::string_view second) {
+  const CsvRow row{.fields = {first, second}};
+  return std::ranges::any_of(usual_titles, [&](const Titles& titles) {
+    return !usual_columns(row, titles[0]).empty() && !usual_columns(row, titles[1]).empty();
+  });
+}
+
 }  // namespace elect

@@ -17,4 +17,7 @@ struct LinkColumns {
 /// header. The rows are the file's first, and there is at least one.
 LinkColumns find_link_columns(const Source& source, std::span<const CsvRow> rows);
 
+/// Whether two words are a header such as "source" and "target", in either order.
+bool names_usual_link_columns(std::string_view first, std::string_view second);
+
 }  // namespace elect
