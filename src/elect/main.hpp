@@ -1,8 +1,12 @@
 // All that a protocol in a file of its own needs; see docs/tutorial.md.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstdint>
+#include <type_traits>
+#include <utility>
 
 #include "elect/catalog/assumptions.hpp"
 #include "elect/catalog/plan_for.hpp"
@@ -16,19 +20,25 @@ struct Size {
   std::uint64_t nodes, edges, initiators;
 };
 
+/// The catalogue's entry for a user's protocol.
 template <class Protocol>
 Algorithm own_algorithm() {
-  constexpr bool named = requires { static_cast<const char*>(Protocol::name); };
+  constexpr bool named =
+      requires { std::integral_constant<char, static_cast<const char*>(Protocol::name)[0]>(); };
   static_assert(named, "a protocol needs `static constexpr const char* name`");
-  constexpr bool bounded = requires { { Protocol::message_bound(Size{}) } -> std::convertible_to<std::uint64_t>; };
+  constexpr bool bounded = requires {
+    { Protocol::message_bound(Size{}) } -> std::convertible_to<std::uint64_t>;
+  };
   static_assert(bounded, "a protocol needs `static std::uint64_t message_bound(Size size)`");
   if constexpr (named && bounded && is_valid_protocol<Protocol>()) {
+    compile_handlers<Protocol>();
     return {.name = Protocol::name,
             .summary = "This program's own protocol",
             .needs = describe(Protocol::assumes),
             .bound = "its message_bound()",
             .plan = [](const Request& request) {
-              const Size size{request.network.node_count(), request.network.edge_count(), request.scenario.initiators.count};
+              const Size size{request.network.node_count(), request.network.edge_count(),
+                              request.scenario.initiators.count};
               // Its Settings, if any, keep their defaults.
               return plan_for<Protocol>("as written", Protocol::message_bound(size));
             }};
@@ -40,6 +50,7 @@ Algorithm own_algorithm() {
 /// The whole `elect` command, with these protocols ahead of the built-in ones. The first is the default.
 template <class... Protocols>
 int main(int argc, const char* const* argv) {
+  static_assert(sizeof...(Protocols) > 0, "name the protocol: `elect::main<MyProtocol>(argc, argv)`");
   Catalog catalog{own_algorithm<Protocols>()...};
   for (Algorithm& built_in : built_in_algorithms()) catalog.push_back(std::move(built_in));
   return cli::run_program(argc, argv, std::move(catalog));

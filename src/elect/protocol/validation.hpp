@@ -3,9 +3,12 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
+#include "elect/protocol/look.hpp"
 #include "elect/protocol/protocol.hpp"
 
 namespace elect {
@@ -19,19 +22,22 @@ constexpr bool is_valid_timer(double delay) { return delay >= 0 && delay < 1e100
 
 template <class Protocol>
 constexpr void require_identities() {
-  static_assert(Protocol::assumes.identities, "a protocol that calls node.identity() must declare .identities = true in `assumes`");
+  static_assert(Protocol::assumes.identities,
+                "a protocol that calls node.identity() must declare .identities = true in `assumes`");
 }
 
 template <class Protocol>
 constexpr void require_directions() {
   static_assert(Protocol::assumes.network == NetworkClass::polyominoid,
-                "a protocol that calls node.direction() must declare .network = NetworkClass::polyominoid in `assumes`");
+                "a protocol that calls node.direction() must declare .network = NetworkClass::polyominoid in "
+                "`assumes`");
 }
 
 template <class Protocol, class Kind>
 constexpr typename Protocol::Message as_message(const Kind& kind) {
   using Message = typename Protocol::Message;
-  static_assert(KindOf<Kind, Message>, "node.send() takes only the kinds listed in `using Message = Messages<...>`");
+  static_assert(KindOf<Kind, Message>,
+                "node.send() takes only the kinds listed in `using Message = Messages<...>`");
   if constexpr (KindOf<Kind, Message>) {
     return Message(std::in_place_type<Kind>, kind);
   } else {
@@ -41,16 +47,96 @@ constexpr typename Protocol::Message as_message(const Kind& kind) {
 
 namespace detail {
 
+/// A node for trying handlers at compile time. It never runs.
+template <class Protocol>
+class StubNode {
+ public:
+  Port degree() const { return 0; }
+  double weight() const { return 1; }
+  const elect::SettingsOf<Protocol>& settings() const { return *settings_; }
+  elect::PortStateOf<Protocol>& port(Port /*port*/) const { return *port_; }
+  std::uint32_t random(const Draw& /*draw*/) const { return 0; }
+  void send(Port /*port*/, const auto& message) const { as_message<Protocol>(message); }
+  void count(unsigned /*column*/, unsigned /*phase*/) const {}
+  void fail(const char* /*reason*/) const {}
+  void lead(const Victory& /*victory*/ = {}) {}
+
+  void lead(const Victory& /*victory*/ = {}) const {
+    static_assert(!std::is_class_v<Protocol>, "a handler that leads must take `auto& node`, without const");
+  }
+
+  Identity identity() const {
+    require_identities<Protocol>();
+    return 0;
+  }
+
+  Direction direction(Port /*port*/) const {
+    require_directions<Protocol>();
+    return Direction::east;
+  }
+
+  void set_timer(double /*delay*/) const {
+    constexpr bool handled = requires(Protocol protocol, StubNode node) { protocol.on_timer(node); };
+    static_assert(handled, "a protocol that calls node.set_timer() needs `Rule on_timer(auto& node)`");
+  }
+
+ private:
+  const elect::SettingsOf<Protocol>* settings_ = nullptr;
+  elect::PortStateOf<Protocol>* port_ = nullptr;
+};
+
 struct AnyValue {
   template <class Value>
   operator Value() const;
 };
 
+template <class Derived>
+struct AnyBase {
+  template <class Base>
+    requires(std::is_base_of_v<Base, Derived> && !std::is_same_v<Base, Derived>)
+  operator Base() const;
+};
+
+template <class Value, class... Found>
+constexpr std::size_t base_count() {
+  if constexpr (requires { Value{Found{}..., AnyBase<Value>{}}; }) {
+    return base_count<Value, Found..., AnyBase<Value>>();
+  } else {
+    return sizeof...(Found);
+  }
+}
+
 /// Whether the aggregate takes one initialiser more than there are indices.
 template <class Value, std::size_t... Index>
 constexpr bool has_more_members(std::index_sequence<Index...> /*listed*/) {
-  return requires { Value{(static_cast<void>(Index), AnyValue{})..., AnyValue{}}; };
+  return requires { Value{(static_cast<void>(Index), AnyValue{})..., {}}; };
 }
+
+template <class Fields, class Owner>
+Owner owner_of(Fields (Owner::*fields)() const);
+
+template <class Value>
+using FieldsOf = decltype(std::declval<Value&>().fields());
+
+template <class Value>
+constexpr bool lists_every_member() {
+  // An inherited list names none of the struct's own members.
+  constexpr bool inherited = !std::is_same_v<decltype(owner_of(&Value::fields)), Value>;
+  constexpr std::size_t listed = inherited ? 0 : std::tuple_size_v<FieldsOf<Value>>;
+  constexpr bool complete =
+      !has_more_members<Value>(std::make_index_sequence<base_count<Value>() + listed>());
+  static_assert(complete,
+                "ELECT_FIELDS(...) must list every data member; `check` cannot see one that is left out");
+  return complete;
+}
+
+template <class Value>
+constexpr bool is_plain_value();
+
+template <class Fields>
+inline constexpr bool are_plain_values = false;
+template <class... Members>
+inline constexpr bool are_plain_values<std::tuple<Members&...>> = (is_plain_value<Members>() && ...);
 
 template <class Value>
 constexpr bool is_plain_value() {
@@ -58,31 +144,44 @@ constexpr bool is_plain_value() {
     return true;
   } else if constexpr (is_array<Value>) {
     return is_plain_value<typename Value::value_type>();
-  } else if constexpr (!Record<Value> || !std::is_aggregate_v<Value>) {
-    static_assert(Record<Value> && std::is_aggregate_v<Value>,
-                  "a state, a message and each of their fields must be a number, an enum, a std::array, or a struct "
-                  "with public members, no constructor and ELECT_FIELDS(...); pointers and containers cannot be checked or sent");
-    return false;
-  } else {
-    using Fields = decltype(std::declval<Value&>().fields());
-    constexpr auto indices = std::make_index_sequence<std::tuple_size_v<Fields>>();
-    constexpr bool complete = !has_more_members<Value>(indices);
-    static_assert(complete, "ELECT_FIELDS(...) must list every data member; `check` cannot see one that is left out");
-    return complete && []<std::size_t... Index>(std::index_sequence<Index...>) {
-      return (is_plain_value<std::remove_reference_t<std::tuple_element_t<Index, Fields>>>() && ...);
-    }(indices);
+  } else if constexpr (std::is_array_v<Value>) {
+    static_assert(!std::is_array_v<Value>, "a field cannot be a C array; use std::array");
+  } else if constexpr (!Record<Value> && std::is_aggregate_v<Value>) {
+    static_assert(
+        Record<Value>,
+        "a protocol, a message and each struct in them need a public ELECT_FIELDS(...), even if empty");
+  } else if constexpr (!Record<Value>) {
+    static_assert(
+        Record<Value>,
+        "a field must be a number, an enum, a std::array or a struct with ELECT_FIELDS(...); a pointer, "
+        "vector, string or optional cannot be checked or sent");
+  } else if constexpr (!std::is_aggregate_v<Value>) {
+    static_assert(
+        std::is_aggregate_v<Value>,
+        "a struct with ELECT_FIELDS(...) can have no constructor, virtual function or private data; "
+        "give its members default values");
+  } else if constexpr (are_plain_values<FieldsOf<Value>>) {  // First, as a C array would be miscounted.
+    return lists_every_member<Value>();
   }
+  return false;
 }
 
 template <class Protocol, class Kind>
 constexpr bool is_handled_kind() {
-  constexpr bool named = requires { static_cast<const char*>(Kind::name); };
+  constexpr bool named =
+      requires { std::integral_constant<char, static_cast<const char*>(Kind::name)[0]>(); };
   static_assert(named, "each kind of message needs `static constexpr const char* name`");
-  constexpr bool handled = requires(Protocol protocol, Nothing node, const Kind kind) {
+  constexpr bool handled = requires(Protocol protocol, StubNode<Protocol> node, const Kind kind) {
     { protocol.on_message(node, Port{}, kind) } -> std::same_as<Rule>;
   };
-  static_assert(handled, "each kind of message needs `Rule on_message(auto& node, Port in, const Kind& message)`");
-  return named && handled && is_plain_value<Kind>();
+  static_assert(
+      handled,
+      "each kind of message needs a public `Rule on_message(auto& node, Port in, const Kind& message)`");
+  constexpr bool stale_is_const = !requires(Protocol protocol, const Kind kind) {
+    protocol.is_stale(kind);
+  } || requires(const Protocol protocol, const Kind kind) { protocol.is_stale(kind); };
+  static_assert(stale_is_const, "is_stale must be `bool is_stale(const Kind& message) const`");
+  return named && handled && stale_is_const && is_plain_value<Kind>();
 }
 
 template <class Protocol, class Message>
@@ -90,23 +189,76 @@ inline constexpr bool handles_all = false;
 template <class Protocol, class... Kinds>
 inline constexpr bool handles_all<Protocol, Messages<Kinds...>> = (is_handled_kind<Protocol, Kinds>() && ...);
 
+/// The runtimes would silently pass over an optional member of the wrong form.
+template <class Protocol>
+constexpr bool has_valid_optional_members(Protocol* protocol = nullptr, const Protocol* constant = nullptr,
+                                          StubNode<Protocol>* node = nullptr) {
+  constexpr bool timer = !requires { protocol->on_timer(*node); } || requires {
+    { protocol->on_timer(*node) } -> std::same_as<Rule>;
+  };
+  static_assert(timer, "on_timer must be `Rule on_timer(auto& node)`");
+  constexpr bool look = !(
+                            requires { protocol->look(*node); } || requires { protocol->look(); }) ||
+                        requires {
+                          { constant->look(*node) } -> std::same_as<Look>;
+                        };
+  static_assert(look, "look must be `Look look(auto& node) const`");
+  constexpr bool announces = !(
+                                 requires { protocol->announces_on(*node, Port{}, 0U); } ||
+                                 requires { protocol->announces_on(*node, Port{}); }) ||
+                             requires {
+                               { constant->announces_on(*node, Port{}, 0U) } -> std::same_as<bool>;
+                             };
+  static_assert(announces,
+                "announces_on must be `bool announces_on(auto& node, Port port, std::uint32_t steps) const`");
+  constexpr bool counts = !requires { Protocol::count_names; } || requires {
+    { Protocol::count_names[0] } -> std::convertible_to<const char*>;
+    requires std::size(Protocol::count_names) <= 1 + max_count_columns;
+  };
+  static_assert(counts,
+                "count_names must be a `static constexpr std::array` of a phase's name and up to four more");
+  return timer && look && announces && counts;
+}
+
+template <class Protocol>
+void call_every_handler(Protocol& protocol, StubNode<Protocol>& node,
+                        const typename Protocol::Message& message) {
+  protocol.on_start(node);
+  ring_timer(protocol, node);
+  [&]<class... Kinds>(const Messages<Kinds...>& any) {
+    (protocol.on_message(node, Port{}, *std::get_if<Kinds>(&any)), ...);
+  }(message);
+}
+
 }  // namespace detail
 
 /// If this is false, a static assertion has said why.
 template <class Protocol>
 constexpr bool is_valid_protocol() {
-  constexpr bool declares = requires { std::integral_constant<Start, static_cast<Assumptions>(Protocol::assumes).start>(); };
+  constexpr bool declares =
+      requires { std::integral_constant<Start, static_cast<Assumptions>(Protocol::assumes).start>(); };
   static_assert(declares, "a protocol needs `static constexpr Assumptions assumes{...}`");
-  constexpr bool starts = requires(Protocol protocol, Nothing node) { { protocol.on_start(node) } -> std::same_as<Rule>; };
-  static_assert(starts, "a protocol needs `Rule on_start(auto& node)`");
-  constexpr bool lists_messages = requires { std::variant_size<typename Protocol::Message>::value; };
+  constexpr bool lists_messages =
+      requires { requires std::variant_size<typename Protocol::Message>::value > 0; };
   static_assert(lists_messages, "a protocol needs `using Message = Messages<FirstKind, SecondKind>`");
-  if constexpr (lists_messages) {
-    return declares && starts && detail::handles_all<Protocol, typename Protocol::Message> &&
-           detail::is_plain_value<Protocol>() && detail::is_plain_value<PortStateOf<Protocol>>();
+  if constexpr (declares && lists_messages) {
+    constexpr bool starts = requires(Protocol protocol, detail::StubNode<Protocol> node) {
+      { protocol.on_start(node) } -> std::same_as<Rule>;
+    };
+    static_assert(starts, "a protocol needs a public `Rule on_start(auto& node)`");
+    return starts && detail::handles_all<Protocol, typename Protocol::Message> &&
+           detail::has_valid_optional_members<Protocol>() && detail::is_plain_value<Protocol>() &&
+           detail::is_plain_value<PortStateOf<Protocol>>();
   } else {
     return false;
   }
+}
+
+/// Compiles the handlers' bodies against the stub. A fault in one is then reported before the runtimes' long
+/// chains of templates reach it, and a timer that has no handler is caught.
+template <class Protocol>
+void compile_handlers() {
+  static_cast<void>(&detail::call_every_handler<Protocol>);
 }
 
 }  // namespace elect
