@@ -37,6 +37,7 @@ if(MPI_FOUND)
 endif()
 
 add_subdirectory(bench)
+add_subdirectory(examples)
 
 if(ELECT_TESTS)
   enable_testing()
