@@ -36,7 +36,8 @@ class Timetable {
   }
 
   const ScheduledStep* at(double time) const {
-    return time <= static_cast<double>(schedule_.size()) ? &schedule_[static_cast<std::size_t>(time) - 1] : nullptr;
+    return time <= static_cast<double>(schedule_.size()) ? &schedule_[static_cast<std::size_t>(time) - 1]
+                                                         : nullptr;
   }
 
  private:
@@ -53,7 +54,8 @@ class Session {
  public:
   Session(const Instance& instance, const Observer& observer, std::optional<Timetable> timetable)
       : instance_(instance), observer_(observer), timetable_(std::move(timetable)) {
-    for (NodeIndex node = 0; node < instance.network().node_count(); ++node) states_.push_back(instance.initial_state(node));
+    for (NodeIndex node = 0; node < instance.network().node_count(); ++node)
+      states_.push_back(instance.initial_state(node));
   }
 
   std::uint64_t steps_taken() const { return steps_taken_; }
@@ -66,7 +68,8 @@ class Session {
   /// Under a timetable, a late start comes as a timer too.
   void ring(auto& node) {
     const ScheduledStep* wanted = timetable_ ? timetable_->at(node.runtime().now) : nullptr;
-    const bool starts = wanted != nullptr && wanted->stimulus == Stimulus::start && !states_[node.runtime().index].started;
+    const bool starts =
+        wanted != nullptr && wanted->stimulus == Stimulus::start && !states_[node.runtime().index].started;
     take_step(node, {starts ? Stimulus::start : Stimulus::timer, node.runtime().index}, no_port);
   }
 
@@ -77,7 +80,8 @@ class Session {
       if (wanted == nullptr || *wanted != what || now != static_cast<double>(steps_taken_ + 1)) return;
     }
     ++steps_taken_;
-    const Memory message = what.stimulus == Stimulus::message ? std::move(in_flight_.extract(what.message).mapped()) : Memory();
+    const Memory message =
+        what.stimulus == Stimulus::message ? std::move(in_flight_.extract(what.message).mapped()) : Memory();
     const Instance::Step step = instance_.step(what.node, states_[what.node], what.stimulus, in, message);
     for (const Action& action : step.turn.actions) carry_out(node, action);
     observer_({now, what, in, message, step, states_[what.node].memory});
@@ -89,18 +93,23 @@ class Session {
     const auto wait_for = [&](Stimulus stimulus, std::uint64_t subject) {
       return std::max(0.0, timetable_->take(stimulus, subject) - runtime.now);
     };
-    std::visit(Overloaded{
-        [&](const action::Send& send) {
-          const Parcel parcel{sent_++};
-          in_flight_.emplace(parcel.number, send.message);
-          if (timetable_) runtime.delays.force_next(wait_for(Stimulus::message, parcel.number));
-          send.announcement ? node.announce(send.port, parcel) : node.send(send.port, parcel);
-        },
-        [&](const action::SetTimer& timer) { node.set_timer(timetable_ ? wait_for(Stimulus::timer, runtime.index) : timer.delay); },
-        [&](const Victory& victory) { node.lead(victory); },
-        [&](const action::Follow& follow) { follow.leader ? node.follow(*follow.leader) : node.follow(Nothing{}); },
-        [&](const action::Fail& fail) { node.fail(fail.reason); },
-        [&](const action::Count& count) { node.count(count.column, count.phase); }}, action);
+    std::visit(
+        Overloaded{[&](const action::Send& send) {
+                     const Parcel parcel{sent_++};
+                     in_flight_.emplace(parcel.number, send.message);
+                     if (timetable_) runtime.delays.force_next(wait_for(Stimulus::message, parcel.number));
+                     send.announcement ? node.announce(send.port, parcel) : node.send(send.port, parcel);
+                   },
+                   [&](const action::SetTimer& timer) {
+                     node.set_timer(timetable_ ? wait_for(Stimulus::timer, runtime.index) : timer.delay);
+                   },
+                   [&](const Victory& victory) { node.lead(victory); },
+                   [&](const action::Follow& follow) {
+                     follow.leader ? node.follow(*follow.leader) : node.follow(Nothing{});
+                   },
+                   [&](const action::Fail& fail) { node.fail(fail.reason); },
+                   [&](const action::Count& count) { node.count(count.column, count.phase); }},
+        action);
   }
 
   const Instance& instance_;
@@ -148,13 +157,17 @@ Outcome observe_run(const Instance& instance, std::uint64_t message_bound, const
   return simulate(instance, instance.scenario(), session, message_bound);
 }
 
-Outcome observe_schedule(const Instance& instance, std::span<const ScheduledStep> schedule, const Observer& observer) {
+Outcome observe_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
+                         const Observer& observer) {
   Scenario scenario = instance.scenario();
   scenario.initiators = {instance.network().node_count()};
   Session session(instance, observer, Timetable(schedule));
-  const Outcome outcome = simulate(instance, std::move(scenario), session, schedule.size() + instance.network().node_count());
+  const Outcome outcome =
+      simulate(instance, std::move(scenario), session, schedule.size() + instance.network().node_count());
   if (session.steps_taken() != schedule.size()) {
-    throw InputError("step {} of the schedule cannot happen; was it made for another version of the algorithm?", session.steps_taken() + 1);
+    throw InputError(
+        "step {} of the schedule cannot happen; was it made for another version of the algorithm?",
+        session.steps_taken() + 1);
   }
   return outcome;
 }

@@ -38,6 +38,7 @@ Outcome observe_run(const Instance& instance, std::uint64_t message_bound, const
 
 /// Runs it with the delays and start times that make step i of the schedule happen at time i, and
 /// stops there. Throws an InputError if the schedule asks for a step that cannot happen.
-Outcome observe_schedule(const Instance& instance, std::span<const ScheduledStep> schedule, const Observer& observer);
+Outcome observe_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
+                         const Observer& observer);
 
 }  // namespace elect

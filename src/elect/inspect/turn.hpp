@@ -16,7 +16,9 @@ namespace elect {
 /// Memory for a plain value whose type only its protocol knows.
 using Memory = std::vector<std::uint64_t>;
 
-constexpr std::size_t words_for(std::size_t bytes) { return (bytes + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t); }
+constexpr std::size_t words_for(std::size_t bytes) {
+  return (bytes + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t);
+}
 
 namespace action {
 
@@ -45,7 +47,8 @@ struct Count {
 }  // namespace action
 
 /// Something that a handler did. A Victory means that it took the lead.
-using Action = std::variant<action::Send, action::SetTimer, Victory, action::Follow, action::Fail, action::Count>;
+using Action =
+    std::variant<action::Send, action::SetTimer, Victory, action::Follow, action::Fail, action::Count>;
 
 /// One call of a handler: what it may know, and what it did.
 struct Turn {
@@ -65,7 +68,8 @@ class RecordingNode {
   using PortState = PortStateOf<Protocol>;
 
  public:
-  RecordingNode(Turn& turn, PortState* ports, const SettingsOf<Protocol>& settings) : turn_(&turn), ports_(ports), settings_(&settings) {}
+  RecordingNode(Turn& turn, PortState* ports, const SettingsOf<Protocol>& settings)
+      : turn_(&turn), ports_(ports), settings_(&settings) {}
 
   Port degree() const { return turn_->degree; }
   double weight() const { return turn_->weight; }
@@ -90,7 +94,9 @@ class RecordingNode {
 
   void send(Port port, const auto& message) const { transmit(port, message, false); }
   void announce(Port port, const auto& message) const { transmit(port, message, true); }
-  void set_timer(double delay) const { is_valid_timer(delay) ? record(action::SetTimer{delay}) : fail(invalid_timer); }
+  void set_timer(double delay) const {
+    is_valid_timer(delay) ? record(action::SetTimer{delay}) : fail(invalid_timer);
+  }
   void lead(const Victory& victory = {}) const { record(victory); }
   void follow(Nothing /*anonymous leader*/) const { record(action::Follow{}); }
   void follow(Identity leader) const { record(action::Follow{leader}); }
