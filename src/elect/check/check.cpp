@@ -22,10 +22,12 @@ constexpr std::uint32_t long_life = 1U << 30;
 void refuse_hopeless(const Instance& instance, const CheckOptions& options) {
   const NodeIndex nodes = instance.network().node_count();
   if (nodes > max_nodes_checked) {
-    throw InputError("check takes at most {}, and this network has {}; trials samples schedules instead", counted(max_nodes_checked, "node"), with_commas(nodes));
+    throw InputError("check takes at most {}, and this network has {}; trials samples schedules instead",
+                     counted(max_nodes_checked, "node"), with_commas(nodes));
   }
   if (options.all_identities && nodes > max_nodes_for_all_identities) {
-    throw InputError("--all-ids takes at most {}, and this network has {}; give one order with --ids", counted(max_nodes_for_all_identities, "node"), nodes);
+    throw InputError("--all-ids takes at most {}, and this network has {}; give one order with --ids",
+                     counted(max_nodes_for_all_identities, "node"), nodes);
   }
   const auto is_exponential = [](double weight) { return weight == 0 || weight == 1; };
   if (options.few_lifetimes && !std::ranges::all_of(instance.scenario().weights, is_exponential)) {
@@ -41,9 +43,13 @@ bool next_lifetimes(std::vector<FixedDraw>& draws) {
 }
 
 /// Adds one instance to the result.
-void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options, CheckResult& result) {
-  const check::Limits limits{message_bound, options.max_bytes != 0 ? options.max_bytes : physical_memory_bytes() / 2,
-                             [&](std::uint64_t states) { return !options.keep_going || options.keep_going(result.states + states); }};
+void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
+                    CheckResult& result) {
+  const check::Limits limits{message_bound,
+                             options.max_bytes != 0 ? options.max_bytes : physical_memory_bytes() / 2,
+                             [&](std::uint64_t states) {
+                               return !options.keep_going || options.keep_going(result.states + states);
+                             }};
   const check::System::Rules rules{.any_initiators = options.any_initiators, .drop_stale = options.reduce};
   check::Model model(instance);
   const check::SearchResult found = check::search(check::System(model, rules), options.reduce, limits);
@@ -54,7 +60,8 @@ void check_instance(const Instance& instance, std::uint64_t message_bound, const
   result.miss_chance += std::pow(static_cast<double>(found.states), 2) * 0x1p-65;
   result.fewest_messages = std::min(result.fewest_messages, found.fewest_messages);
   result.most_messages = std::max(result.most_messages, found.most_messages);
-  for (std::size_t node = 0; node < found.winners.size(); ++node) result.winners[node] = result.winners[node] || found.winners[node];
+  for (std::size_t node = 0; node < found.winners.size(); ++node)
+    result.winners[node] = result.winners[node] || found.winners[node];
 
   using Verdict = CheckResult::Verdict;
   if (found.stop == check::Stop::violation) {
@@ -74,7 +81,8 @@ CheckResult check_schedules(Instance instance, std::uint64_t message_bound, cons
   if (permute) std::iota(instance.identities.begin(), instance.identities.end(), 0);
   if (options.few_lifetimes) {
     instance.choose_draw = [&instance](const FixedDraw& seeded) {
-      if (seeded.draw.purpose != Purpose::lifetime && seeded.draw.purpose != Purpose::rematch) return seeded.bits;
+      if (seeded.draw.purpose != Purpose::lifetime && seeded.draw.purpose != Purpose::rematch)
+        return seeded.bits;
       return instance.fixed_draws.emplace_back(FixedDraw{seeded.node, seeded.draw, short_life}).bits;
     };
   }
@@ -83,7 +91,9 @@ CheckResult check_schedules(Instance instance, std::uint64_t message_bound, cons
   while (true) {
     check_instance(instance, message_bound, options, result);
     if (result.verdict != CheckResult::Verdict::ok) return result;
-    if (!next_lifetimes(instance.fixed_draws) && !(permute && std::ranges::next_permutation(instance.identities).found)) return result;
+    if (!next_lifetimes(instance.fixed_draws) &&
+        !(permute && std::ranges::next_permutation(instance.identities).found))
+      return result;
     if (options.keep_going && !options.keep_going(result.states)) {
       result.verdict = CheckResult::Verdict::interrupted;
       return result;

@@ -27,8 +27,8 @@ struct Counterexample {
   Schedule schedule;
   std::optional<std::size_t> cycle_start;  ///< For an endless run: the steps from this index on repeat.
 
-  /// No schedule for the instance is shorter; for an endless run, none through the same state.
-  /// False if proving that would take too many states.
+  /// No schedule for the instance fails sooner; for an endless run, none closes a cycle sooner.
+  /// False if the search for one was cut short.
   bool shortest = false;
 };
 

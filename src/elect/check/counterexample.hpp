@@ -5,8 +5,9 @@
 
 namespace elect::check {
 
-/// Looks breadth first, without any reduction, for the shortest way to fail. `found` is the
-/// fallback, and comes from a system with these rules.
-Counterexample shorten(Model& model, const System::Rules& rules, const Violation& found, const Limits& limits);
+/// Looks breadth first, without any reduction, for the shortest way to fail, or to run for
+/// ever if `found` does. That is the fallback, and comes from a system with these rules.
+Counterexample shorten(Model& model, const System::Rules& rules, const Violation& found,
+                       const Limits& limits);
 
 }  // namespace elect::check

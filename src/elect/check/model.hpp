@@ -3,8 +3,10 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <deque>
+#include <exception>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "elect/inspect/instance.hpp"
@@ -41,6 +43,7 @@ class Model {
     Instance::NodeState state;
     Role role = Role::undecided;
     std::optional<Identity> followed;
+    bool wavered = false;  ///< It has followed two identities, so one of them wrongly.
     const char* complaint = nullptr;
   };
 
@@ -49,6 +52,9 @@ class Model {
     Port in;
     Memory message;
   };
+
+  /// Thrown by whatever would take the tables beyond their allowance.
+  struct Full : std::exception {};
 
   explicit Model(const Instance& instance) : instance_(instance) {}
 
@@ -64,20 +70,37 @@ class Model {
     return known != moves_.end() ? known->second : learn_move(local, input);
   }
 
-  /// Whether the input can never again have an effect.
+  /// Whether the input can never again have an effect. A protocol that says so of a message is held
+  /// to it in all later states that the model ever meets, and gets an InputError if it was wrong.
   bool is_stale(LocalId local, const Input& input) {
     const auto known = stale_.find(key(local, input));
     return known != stale_.end() ? known->second : learn_staleness(local, input);
   }
 
   /// An estimate.
-  std::uint64_t bytes() const { return interned_bytes_ + 96 * moves_.bucket_count() + 32 * stale_.bucket_count(); }
+  std::uint64_t bytes() const {
+    return interned_bytes_ + 128 * moves_.bucket_count() + 56 * stale_.bucket_count();
+  }
+
+  void allow(std::uint64_t max_bytes) { max_bytes_ = max_bytes; }
 
  private:
-  static std::uint64_t key(LocalId local, const Input& input) { return std::uint64_t{local} << 32 | input.id; }
+  /// What a state has dismissed as stale, and the states that inherit that promise.
+  struct Promises {
+    std::vector<Input> stale;
+    std::vector<LocalId> heirs;
+  };
+
+  static std::uint64_t key(LocalId local, const Input& input) {
+    return std::uint64_t{local} << 32 | input.id;
+  }
 
   Move learn_move(LocalId local, const Input& input);
   bool learn_staleness(LocalId local, const Input& input);
+  Move run_handler(LocalId from, const Input& input);
+  bool ask_if_stale(LocalId local, const Input& input);
+  void verify_promises();
+  void charge(std::uint64_t added_bytes);
   LocalId intern(Local local);
   Input intern(NodeIndex node, InputDetail detail);
 
@@ -89,7 +112,10 @@ class Model {
   boost::unordered_flat_map<Values, InputId> input_ids_;
   boost::unordered_flat_map<std::uint64_t, Move> moves_;
   boost::unordered_flat_map<std::uint64_t, bool> stale_;
+  std::deque<Promises> promises_;  ///< By LocalId.
+  std::vector<std::pair<LocalId, Input>> must_be_stale_;
   std::uint64_t interned_bytes_ = 0;
+  std::uint64_t max_bytes_ = UINT64_MAX;
 };
 
 }  // namespace elect::check

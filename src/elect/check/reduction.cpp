@@ -9,6 +9,7 @@ Reduction::Reduction(const System& system, std::uint64_t patience)
 
 bool Reduction::narrow(std::span<const LocalId> locals, std::span<const Input> pending) {
   ++round_;
+  agenda_.clear();
   return freeze(locals, pending) && others_leave_them_alone(locals, pending);
 }
 
@@ -26,24 +27,26 @@ bool Reduction::freeze(std::span<const LocalId> locals, std::span<const Input> p
     if (!hear(input, locals)) nodes_[input.node].frozen = true;
   }
   const auto is_sure = [&](const Input& input) { return !system_.is_optional(input); };
-  if (std::ranges::any_of(pending, [&](const Input& input) { return chosen(input.node) && is_sure(input); })) return true;
+  if (std::ranges::any_of(pending, [&](const Input& input) { return chosen(input.node) && is_sure(input); }))
+    return true;
   const auto sure = std::ranges::find_if(pending, is_sure);
   if (sure != pending.end()) nodes_[sure->node].frozen = true;
   return sure != pending.end();
 }
 
 bool Reduction::others_leave_them_alone(std::span<const LocalId> locals, std::span<const Input> pending) {
-  agenda_.clear();
-  std::ranges::copy_if(pending, std::back_inserter(agenda_), [&](const Input& input) { return !chosen(input.node); });
+  std::ranges::copy_if(pending, std::back_inserter(agenda_),
+                       [&](const Input& input) { return !chosen(input.node); });
   for (std::size_t next = 0; next < agenda_.size(); ++next) {
-    if (next > patience_) return false;
+    if (agenda_.size() > patience_) return false;
     LocalId& local = nodes_[agenda_[next].node].local;
     const Move move = system_.model().move(local, agenda_[next]);
     local = move.next;
     for (const Input& output : move.outputs) {
       if (system_.is_dropped(locals[output.node], output)) continue;
       if (nodes_[output.node].round == round_ && chosen(output.node)) {
-        const bool queues_behind = system_.fifo() && std::ranges::binary_search(pending, output.channel, {}, &Input::channel);
+        const bool queues_behind =
+            system_.fifo() && std::ranges::binary_search(pending, output.channel, {}, &Input::channel);
         if (!queues_behind) return false;
       } else if (hear(output, locals)) {
         agenda_.push_back(output);

@@ -25,6 +25,9 @@ class Reduction {
   /// Returns whether it is enough to try the steps of the nodes that are then `chosen`.
   bool narrow(std::span<const LocalId> locals, std::span<const Input> pending);
 
+  /// How many inputs the last trial run went through.
+  std::size_t effort() const { return agenda_.size(); }
+
   bool chosen(NodeIndex node) const { return nodes_[node].frozen; }
 
  private:

@@ -33,26 +33,13 @@ class Search {
   }
 
   SearchResult run() && {
-    System::Beginning beginning = system_.begin();
-    locals_ = std::move(beginning.state.locals);
-    scratch_ = std::move(beginning.state.pending);
-    locals_hash_ = System::hash(locals_);
-    const std::uint64_t root = locals_hash_ + System::hash(scratch_);
-    enter({.hash = root, .sent = beginning.messages, .input = {.node = 0}, .replaced = locals_[0]}, true);
-    while (result_.stop == Stop::finished && !path_.empty()) {
-      if (choices_.size() == path_.back().first_choice) {
-        leave();
-      } else {
-        const Choice choice = choices_.back();
-        choices_.pop_back();
-        try_choice(choice);
-      }
+    try {
+      system_.model().allow(limits_.max_bytes);
+      explore();
+    } catch (const Model::Full&) {
+      stop(Stop::memory);
     }
     result_.states = seen_.size();
-    if (result_.stop == Stop::finished) {
-      result_.fewest_messages = beginning.messages + seen_.find(root)->fewest;
-      result_.most_messages = beginning.messages + seen_.find(root)->most;
-    }
     return std::move(result_);
   }
 
@@ -73,6 +60,28 @@ class Search {
     Remaining remaining;
   };
 
+  void explore() {
+    System::Beginning beginning = system_.begin();
+    locals_ = std::move(beginning.state.locals);
+    scratch_ = std::move(beginning.state.pending);
+    locals_hash_ = System::hash(locals_);
+    const std::uint64_t root = locals_hash_ + System::hash(scratch_);
+    enter({.hash = root, .sent = beginning.messages, .input = {.node = 0}, .replaced = locals_[0]}, true);
+    while (result_.stop == Stop::finished && !path_.empty()) {
+      if (choices_.size() == path_.back().first_choice) {
+        leave();
+      } else {
+        const Choice choice = choices_.back();
+        choices_.pop_back();
+        try_choice(choice);
+      }
+    }
+    if (result_.stop == Stop::finished) {
+      result_.fewest_messages = beginning.messages + seen_.find(root)->fewest;
+      result_.most_messages = beginning.messages + seen_.find(root)->most;
+    }
+  }
+
   std::span<const Input> pending() const { return std::span(pendings_).subspan(path_.back().first_pending); }
 
   void set_local(NodeIndex node, LocalId local) {
@@ -87,7 +96,8 @@ class Search {
     if (const Remaining* known = seen_.find(choice.hash)) {
       if (known->is_on_path()) return report_cycle(input, choice.hash);
       // A dearer way into a known state may break the bound. Entering again then finds the run.
-      if (sent + known->most <= limits_.message_bound) return path_.back().remaining.include(choice.messages, *known);
+      if (sent + known->most <= limits_.message_bound)
+        return path_.back().remaining.include(choice.messages, *known);
     }
     const Move move = system_.apply(locals_, pending(), choice.index, scratch_);
     const LocalId replaced = locals_[input.node];
@@ -101,7 +111,8 @@ class Search {
     frame.first_choice = choices_.size();
     path_.push_back(frame);
     pendings_.insert(pendings_.end(), scratch_.begin(), scratch_.end());
-    if (bytes() > limits_.max_bytes) return stop(Stop::memory);
+    if (own_bytes() + system_.model().bytes() > limits_.max_bytes) return stop(Stop::memory);
+    system_.model().allow(limits_.max_bytes - own_bytes());
     if (seen_.find(frame.hash) == nullptr) seen_.add(frame.hash, {});
 
     result_.violation.over_bound = frame.sent > limits_.message_bound;
@@ -112,23 +123,29 @@ class Search {
       result_.winners[roles_.leader] = true;
     }
     list_choices();
-    if ((work_ += pending().size() + 1) > 10'000) {
-      work_ = 0;
-      if (!limits_.keep_going(seen_.size())) stop(Stop::interrupted);
-    }
+  }
+
+  /// Counts inputs handled, not states: in a large network one state alone can take minutes.
+  void work(std::uint64_t inputs) {
+    if ((work_ += inputs) < 50'000) return;
+    work_ = 0;
+    if (!limits_.keep_going(seen_.size())) stop(Stop::interrupted);
   }
 
   /// All at once, so that the table's cache misses overlap.
   void list_choices() {
     const auto inputs = pending();
     const bool narrowed = reduction_ && inputs.size() > 1 && reduction_->narrow(locals_, inputs);
-    for (std::uint32_t index = inputs.size(); index-- > 0;) {
+    work(1 + (reduction_ ? reduction_->effort() : 0));
+    for (std::uint32_t index = inputs.size(); index-- > 0 && result_.stop == Stop::finished;) {
       const NodeIndex node = inputs[index].node;
       if (!system_.is_enabled(inputs, index) || (narrowed && !reduction_->chosen(node))) continue;
       const Move move = system_.apply(locals_, inputs, index, scratch_);
-      const std::uint64_t hash = locals_hash_ - System::hash(locals_[node]) + System::hash(move.next) + System::hash(scratch_);
+      const std::uint64_t hash =
+          locals_hash_ - System::hash(locals_[node]) + System::hash(move.next) + System::hash(scratch_);
       seen_.prefetch(hash);
       choices_.push_back({hash, index, move.messages});
+      work(inputs.size());
     }
   }
 
@@ -155,9 +172,9 @@ class Search {
   }
 
   /// The stacks count three times, for the moment at which they double.
-  std::uint64_t bytes() const {
-    return seen_.bytes() + system_.model().bytes() +
-           3 * (path_.size() * sizeof(Frame) + pendings_.size() * sizeof(Input) + choices_.size() * sizeof(Choice));
+  std::uint64_t own_bytes() const {
+    return seen_.bytes() + 3 * (path_.size() * sizeof(Frame) + pendings_.size() * sizeof(Input) +
+                                choices_.size() * sizeof(Choice));
   }
 
   const System& system_;
@@ -178,6 +195,8 @@ class Search {
 
 }  // namespace
 
-SearchResult search(const System& system, bool reduce, const Limits& limits) { return Search(system, reduce, limits).run(); }
+SearchResult search(const System& system, bool reduce, const Limits& limits) {
+  return Search(system, reduce, limits).run();
+}
 
 }  // namespace elect::check

@@ -16,7 +16,9 @@ class StateTable {
   /// What it holds now or, if it is about to grow, will hold meanwhile.
   std::uint64_t bytes() const { return entries_.size() * sizeof(Entry) * (is_full() ? 3 : 1); }
 
-  [[gnu::always_inline]] void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[hash & (entries_.size() - 1)]); }
+  [[gnu::always_inline]] void prefetch(std::uint64_t hash) const {
+    __builtin_prefetch(&entries_[hash & (entries_.size() - 1)]);
+  }
 
   /// Valid until the next `add`; null if the state is new.
   Data* find(std::uint64_t hash) {

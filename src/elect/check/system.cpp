@@ -5,7 +5,9 @@
 namespace elect::check {
 
 System::System(Model& model, const Rules& rules)
-    : model_(model), rules_(rules), fifo_(!model.instance().scenario().reorder),
+    : model_(model),
+      rules_(rules),
+      fifo_(!model.instance().scenario().reorder),
       optional_starts_(model.instance().protocol().description().assumes.start != Start::everyone) {}
 
 System::Beginning System::begin() const {
@@ -28,12 +30,15 @@ System::Beginning System::begin() const {
     beginning.starts.push_back(start);
     beginning.messages += move.messages;
   }
-  std::erase_if(state.pending, [&](const Input& input) { return is_dropped(state.locals[input.node], input); });
-  std::ranges::stable_sort(state.pending, {}, [&](const Input& input) { return std::pair(input.channel, fifo_ ? 0 : input.id); });
+  std::erase_if(state.pending,
+                [&](const Input& input) { return is_dropped(state.locals[input.node], input); });
+  std::ranges::stable_sort(
+      state.pending, {}, [&](const Input& input) { return std::pair(input.channel, fifo_ ? 0 : input.id); });
   return beginning;
 }
 
-Move System::apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index, Pending& next) const {
+Move System::apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index,
+                   Pending& next) const {
   const NodeIndex node = pending[index].node;
   const Move move = model_.move(locals[node], pending[index]);
   next.resize(pending.size());
@@ -46,7 +51,9 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
   for (const Input& output : move.outputs) {
     if (is_dropped(output.node == node ? move.next : locals[output.node], output)) continue;
     auto place = next.insert(next.end(), output);
-    for (; place != next.begin() && (fifo_ ? place[-1].channel > output.channel : place[-1] > output); --place) *place = place[-1];
+    for (; place != next.begin() && (fifo_ ? place[-1].channel > output.channel : place[-1] > output);
+         --place)
+      *place = place[-1];
     *place = output;
   }
   return move;
@@ -61,7 +68,8 @@ Move System::advance(State& state, std::size_t index) const {
 }
 
 bool System::may_end(std::span<const LocalId> locals, std::span<const Input> pending) const {
-  return pending.size() < locals.size() && std::ranges::all_of(pending, [&](const Input& input) { return is_optional(input); });
+  return pending.size() < locals.size() &&
+         std::ranges::all_of(pending, [&](const Input& input) { return is_optional(input); });
 }
 
 void System::read_roles(std::span<const LocalId> locals, Outcome& outcome) const {
@@ -70,14 +78,17 @@ void System::read_roles(std::span<const LocalId> locals, Outcome& outcome) const
   outcome.complaint = nullptr;
   for (const LocalId id : locals) {
     const Model::Local& local = model_.local(id);
-    if (local.role == Role::leader) (outcome.leader == no_node ? outcome.leader : outcome.second_leader) = local.node;
+    if (local.role == Role::leader)
+      (outcome.leader == no_node ? outcome.leader : outcome.second_leader) = local.node;
     if (local.role == Role::follower) ++outcome.followers;
-    if (local.complaint != nullptr) std::tie(outcome.complaint, outcome.complainer) = std::pair(local.complaint, local.node);
+    if (local.complaint != nullptr)
+      std::tie(outcome.complaint, outcome.complainer) = std::pair(local.complaint, local.node);
   }
   if (outcome.leader == no_node) return;
   for (const LocalId id : locals) {
     const Model::Local& local = model_.local(id);
-    if (local.followed && *local.followed != model_.instance().identities[outcome.leader]) outcome.misinformed = local.node;
+    if (local.wavered || (local.followed && *local.followed != model_.instance().identities[outcome.leader]))
+      outcome.misinformed = local.node;
   }
 }
 
@@ -97,7 +108,8 @@ std::uint64_t System::hash(std::span<const LocalId> locals) {
 
 std::uint64_t System::hash(std::span<const Input> pending) {
   std::uint64_t sum = 0;
-  for (std::uint64_t place = 0; place < pending.size(); ++place) sum += SplitMix::at(2, place << 32 | pending[place].id);
+  for (std::uint64_t place = 0; place < pending.size(); ++place)
+    sum += SplitMix::at(2, place << 32 | pending[place].id);
   return sum;
 }
 

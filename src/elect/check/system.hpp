@@ -18,7 +18,7 @@ struct State {
   std::vector<LocalId> locals;  ///< By node.
   Pending pending;
 
-bool operator==(const State&) const = default;
+  bool operator==(const State&) const = default;
 };
 
 /// The whole network's states and steps.
@@ -44,20 +44,25 @@ class System {
   Beginning begin() const;
 
   bool is_enabled(std::span<const Input> pending, std::size_t index) const {
-    return index == 0 || (fifo_ ? pending[index - 1].channel != pending[index].channel : pending[index - 1] != pending[index]);
+    return index == 0 || (fifo_ ? pending[index - 1].channel != pending[index].channel
+                                : pending[index - 1] != pending[index]);
   }
 
   /// A start that need never come.
-  bool is_optional(const Input& input) const { return optional_starts_ && model_.detail(input).stimulus == Stimulus::start; }
+  bool is_optional(const Input& input) const {
+    return optional_starts_ && model_.detail(input).stimulus == Stimulus::start;
+  }
 
   /// Whether `is_stale` inputs are dropped, and this is one.
   bool is_dropped(LocalId local, const Input& input) const {
-    return (rules_.drop_stale || model_.detail(input).stimulus == Stimulus::start) && model_.is_stale(local, input);
+    return (rules_.drop_stale || model_.detail(input).stimulus == Stimulus::start) &&
+           model_.is_stale(local, input);
   }
 
   /// Lets pending[index] happen, and fills `next` with what is pending then. The caller puts the
   /// move's result in `locals`.
-  Move apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index, Pending& next) const;
+  Move apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index,
+             Pending& next) const;
 
   /// The same on a whole state.
   Move advance(State& state, std::size_t index) const;

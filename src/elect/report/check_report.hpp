@@ -9,7 +9,8 @@
 
 namespace elect {
 
-std::string check_text(std::string_view source, const Election& election, const CheckOptions& options, const CheckResult& result);
+std::string check_text(std::string_view source, const Election& election, const CheckOptions& options,
+                       const CheckResult& result);
 std::string check_json(const Election& election, const CheckOptions& options, const CheckResult& result);
 
 }  // namespace elect
