@@ -16,3 +16,4 @@ elect_tests(network elect_network)
 
 find_package(hwy REQUIRED)
 elect_tests(elections elect_catalog hwy::hwy)
+elect_tests(checker elect_report)

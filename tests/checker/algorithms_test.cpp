@@ -1,0 +1,118 @@
+// The checker and the observed runs on the catalogue's algorithms.
+#include <algorithm>
+#include <memory>
+#include <random>
+#include <tuple>
+
+#include "checker/checking.hpp"
+#include "elect/catalog/catalog.hpp"
+#include "elect/network/generators.hpp"
+#include "network/grid_subgraphs.hpp"
+
+namespace elect {
+namespace {
+
+Election prepare(Network network, const ElectionOptions& options) {
+  return prepare_for_check(built_in_algorithms(), std::make_shared<const Network>(std::move(network)),
+                           options);
+}
+
+std::vector<const char*> small_networks(const std::string& algorithm) {
+  if (algorithm == "chang-roberts" || algorithm == "peterson") return {"ring:2", "ring:3", "ring:4"};
+  if (algorithm == "extinction") return {"ring:2", "ring:3", "path:4", "star:4"};
+  return {"path:1", "path:2", "ring:2", "ring:3", "path:4", "star:4", "grid:2x2", "random:4,4"};
+}
+
+TEST(Algorithms, TheReductionChangesNoResultAndSampledRunsFallWithinIt) {
+  int passed = 0, failed = 0;
+  for (const Algorithm& algorithm : built_in_algorithms()) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+      std::mt19937_64 random(seed);
+      const auto networks = small_networks(algorithm.name);
+      const char* network = networks[random() % networks.size()];
+      const bool any = random() % 2 == 0,
+                 has_repairs = algorithm.name == "kkm" || algorithm.name == "fair-timed";
+      SCOPED_TRACE(testing::Message() << algorithm.name << " on " << network << ", seed " << seed);
+      const Election election =
+          prepare(generate(network, seed), {.algorithm = algorithm.name,
+                                            .initiators = any || random() % 3 != 0 ? "all" : "random:1",
+                                            .delay = "exp:1",
+                                            .reorder = random() % 2 == 0,
+                                            .as_printed = has_repairs && random() % 2 == 0,
+                                            .seed = seed});
+      const Instance instance = election.instance(0);
+      const CheckResult result =
+          check_both_ways(instance, election.plan.message_bound, {.any_initiators = any});
+      ++(result.verdict == Verdict::ok ? passed : failed);
+      if (result.verdict != Verdict::ok) continue;
+
+      // The same identities, initiators and draws under other delays.
+      for (const char* delay : {"0", "1", "exp:0.1", "exp:10", "uniform:0,1"}) {
+        Scenario scenario = *election.scenario;
+        scenario.delay = DelayModel::parse(delay);
+        const Outcome run = election.plan.make_engine(std::make_shared<const Scenario>(scenario))->run(0);
+        ASSERT_EQ(find_failure(run, election.network(), result.most_messages), std::nullopt);
+        EXPECT_GE(run.messages, result.fewest_messages);
+        EXPECT_TRUE(result.winners[run.leader]);
+      }
+    }
+  }
+  EXPECT_GT(std::min(passed, failed), 20);
+}
+
+TEST(Algorithms, FairHasOneWinnerOnEverySmallPolyominoid) {
+  std::uint64_t polyominoids = 0;
+  for_each_grid_subgraph(3, 2, [&](const Network& network) {
+    const Election election =
+        prepare(network, {.algorithm = "fair", .reorder = polyominoids % 2 == 0, .seed = polyominoids});
+    if (!election.shape.polyominoid) return;
+    SCOPED_TRACE(polyominoids++);
+    const CheckResult result = check_schedules(election.instance(0), election.plan.message_bound, {});
+    EXPECT_EQ(result.verdict, Verdict::ok);
+    std::vector<bool> simulated(network.node_count());
+    simulated[run_election(election, 0).outcome.leader] = true;
+    EXPECT_EQ(result.winners, simulated);
+  });
+  // Of the 86 connected subgraphs, only the outer ring has a hole.
+  EXPECT_EQ(polyominoids, 85);
+}
+
+auto facts(const Outcome& run) {
+  return std::tuple(run.leader, run.second_leader, run.last_port, run.followers, run.misinformed,
+                    run.complainer, run.messages, run.announcements, run.duration, run.finish_time,
+                    run.counts);
+}
+
+TEST(ObservedRun, HasThePlainRunsOutcomeAndCanBeRepeatedAsASchedule) {
+  for (const Algorithm& algorithm : built_in_algorithms()) {
+    const bool needs_ring = algorithm.name == "chang-roberts" || algorithm.name == "peterson";
+    for (const char* network :
+         needs_ring ? std::vector{"ring:9"} : std::vector{"tree:9", "grid:3x3", "random:9,14"}) {
+      for (const char* delay : {"0", "const:1", "exp:1", "uniform:0.5,2"}) {
+        for (std::uint64_t trial = 0; trial < 4; ++trial) {
+          SCOPED_TRACE(testing::Message()
+                       << algorithm.name << ' ' << network << ' ' << delay << ' ' << trial);
+          const Election election = prepare(generate(network), {.algorithm = algorithm.name,
+                                                                .initiators = trial < 2 ? "all" : "random:3",
+                                                                .delay = delay,
+                                                                .reorder = trial % 2 == 1,
+                                                                .seed = 5});
+          const Instance instance = election.instance(trial);
+          Schedule schedule;
+          const Outcome observed =
+              observe_run(instance, election.plan.message_bound,
+                          [&](const Observation& seen) { schedule.push_back(seen.what); });
+          EXPECT_EQ(facts(observed), facts(run_election(election, trial).outcome));
+
+          Outcome repeated = observe_schedule(instance, schedule, [](const Observation& /*seen*/) {});
+          repeated.duration = observed.duration;  // A schedule keeps the order, but not the times.
+          repeated.finish_time = observed.finish_time;
+          EXPECT_EQ(facts(repeated), facts(observed));
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace elect
