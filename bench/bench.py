@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 
+from checking import check
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
 
@@ -58,7 +59,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, load, formats]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats]
 }
 
 
