@@ -144,6 +144,18 @@ TEST_F(Protocols, ALoneInitiatorThatWakesNobodyIsCaught) {
   expect_shortest_failure(instance<Start::initiators>("ring:3", silent), 0, "never learnt", 1);
 }
 
+TEST_F(Protocols, TheReductionDoesNotCountOnAnOptionalStart) {
+  // All is well if node 0 starts, however late, and no other node's step involves it.
+  const Script waits_for_zero{[](const Call& call) {
+    if (call.starts() && call.identity != 0) return;
+    call.accept_zero();
+    for (Port port = 0; port < call.degree; ++port) {
+      if (port != call.in) call.send(port, 0);
+    }
+  }};
+  expect_shortest_failure(instance<Start::initiators>("path:3", waits_for_zero), 2, "nobody leads", 1);
+}
+
 TEST_F(Protocols, TheBoundIsExactEvenWhereDearAndCheapRunsMeet) {
   // The middle node sends a third message if its first came from one side; then it forgets.
   for (const Port dear_side : {0U, 1U}) {

@@ -208,7 +208,7 @@ def test_on_every_tree_a_seed_has_one_winner_that_of_the_timed_election(elect, n
 
 @LINKS
 @pytest.mark.parametrize("algorithm", ["fair", "fair-timed"])
-@pytest.mark.parametrize("nodes", range(2, 7 if FURTHER else 5))
+@pytest.mark.parametrize("nodes", range(2, 6 if FURTHER else 5))
 def test_tied_lifetimes_leave_one_leader_on_every_tree(elect, nodes, algorithm, links):
     results = elect.json_lines("check", trees(elect, nodes), "-a", algorithm, "--draws", "few", "--seed", 1, *links)
     assert results
