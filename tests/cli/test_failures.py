@@ -1,10 +1,12 @@
 import json
 import os
 import pty
+import re
 import select
 import shlex
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -113,3 +115,40 @@ def test_ctrl_c_prints_the_trials_so_far(elect, algorithm):
     assert child.returncode == 3
     assert not batch["complete"]
     assert 0 < batch["trials"] == sum(batch["wins"].values())
+
+
+def test_ctrl_c_abandons_a_long_trial(elect):
+    screen, terminal = pty.openpty()
+    # 2e10 messages.
+    command = [elect.path, "trials", "ring:2e5", "-a", "chang-roberts", "--ids", "descending", "-n", "1", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as child:
+        try:
+            assert select.select([screen], [], [], 60)[0]
+            child.send_signal(signal.SIGINT)
+            batch = json.loads(child.communicate(timeout=60)[0])
+        finally:
+            child.kill()
+            os.close(screen)
+            os.close(terminal)
+    assert (child.returncode, batch["trials"], batch["failures"]) == (3, 0, 0)
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 3), (signal.SIGTERM, -signal.SIGTERM)])
+def test_a_signal_leaves_no_half_written_file(elect, sent, status):
+    elect.write("t.jsonl", "precious")
+    command = [elect.path, "run", "ring:2e4", "-a", "chang-roberts", "--ids", "descending", "--trace", "t.jsonl"]
+    with subprocess.Popen(command, cwd=elect.folder) as child:
+        try:
+            while child.poll() is None and not any(draft.stat().st_size for draft in elect.folder.glob("*.draft")):
+                time.sleep(0.01)
+            child.send_signal(sent)
+            assert child.wait(timeout=60) == status
+        finally:
+            child.kill()
+    assert {file.name: file.read_text() for file in elect.folder.iterdir()} == {"t.jsonl": "precious"}
+
+
+def test_the_histogram_accounts_for_what_the_law_expects_below_it(elect):
+    text = elect("trials", "path:16", "-a", "fair-timed", "--delay", 0.1, "-n", 100000, "--seed", 1).stdout
+    # Theorem 8 at t = 1.5: p^16 + 16(1 - p)p^15.
+    assert re.search(r"below 1.5 +0.0\d% +9.85%", text)

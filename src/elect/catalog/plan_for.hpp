@@ -17,13 +17,13 @@ template <class Protocol>
 Plan plan_for(const std::string& route, std::uint64_t message_bound,
               const SettingsOf<Protocol>& settings = {}) {
   static_assert(is_valid_protocol<Protocol>());
-Plan plan{.assumes = Protocol::assumes, .route = route, .message_bound = message_bound};
+  Plan plan{.assumes = Protocol::assumes, .route = route, .message_bound = message_bound};
   if constexpr (requires { Protocol::count_names; }) plan.count_names = Protocol::count_names;
   plan.make_engine = [=](const std::shared_ptr<const Scenario>& scenario) -> std::unique_ptr<Engine> {
     return std::make_unique<Simulator<Announced<Protocol>>>(scenario, settings, message_bound);
   };
   plan.make_protocol = [=] { return std::make_shared<const Erased<Announced<Protocol>>>(settings); };
-return plan;
+  return plan;
 }
 
 }  // namespace elect

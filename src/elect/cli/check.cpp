@@ -17,32 +17,40 @@ struct Check : Arguments {
 
   Options options() {
     election.initiators = "any";
-    Options all = join({network_options(), election_options(),
-        {flag_option("--all-ids", "Check every order of identities", search.all_identities),
-         {"--draws", "MODE", "seed, or few: every choice between two lifetimes, to explore ties (seed)",
-          [this](const std::string& mode) {
-            if (mode != "seed" && mode != "few") throw InputError("--draws must be seed or few, not '{}'", mode);
-            search.few_lifetimes = mode == "few";
-          }},
-         {"--max-memory", "SIZE", "Stop there, with exit status 3: 500M, 8G (half of the memory)",
-          [this](const std::string& size) { search.max_bytes = parse_bytes(size, "--max-memory"); }},
-         {"--no-reduction", "", "Explore every interleaving, also the equivalent ones", [this](const std::string&) { search.reduce = false; }},
-         json_option()},
-        record.options(*this, "a counterexample")});
-    option_named(all, "--initiators").help = "any (any nodes, at any time), all, random:K or a list of names (any)";
+    Options all =
+        join({network_options(),
+              election_options(),
+              {flag_option("--all-ids", "Check every order of identities", search.all_identities),
+               {"--draws", "MODE", "seed, or few: every choice between two lifetimes, to explore ties (seed)",
+                [this](const std::string& mode) {
+                  if (mode != "seed" && mode != "few")
+                    throw InputError("--draws must be seed or few, not '{}'", mode);
+                  search.few_lifetimes = mode == "few";
+                }},
+               {"--max-memory", "SIZE", "Stop there, with exit status 3: 500M, 8G (half of the memory)",
+                [this](const std::string& size) { search.max_bytes = parse_bytes(size, "--max-memory"); }},
+               {"--no-reduction", "", "Explore every interleaving, also the equivalent ones",
+                [this](const std::string&) { search.reduce = false; }},
+               json_option()},
+              record.options(*this, "a counterexample")});
+    option_named(all, "--initiators").help =
+        "any (any nodes, at any time), all, random:K or a list of names (any)";
     option_named(all, "--delay").help = "Has no effect here: every order is explored";
     return all;
   }
 
   Exit act(const Program& program, const std::shared_ptr<const Network>& network) const {
     const Election chosen = prepare_for_check(program.catalog, network, election);
-    for (const std::string& broken : broken_assumptions(chosen)) tell("note", "checking outside its assumptions: " + broken);
+    for (const std::string& broken : broken_assumptions(chosen))
+      tell("note", "checking outside its assumptions: " + broken);
     Recording recording(record);
 
     Progress progress;
     CheckOptions watched = search;
     watched.any_initiators = election.initiators == "any";
-    watched.keep_going = [&](std::uint64_t states) { return progress.show([&] { return counted(states, "state"); }); };
+    watched.keep_going = [&](std::uint64_t states) {
+      return progress.show([&] { return counted(states, "state"); });
+    };
     const CheckResult result = check_schedules(chosen.instance(0), chosen.plan.message_bound, watched);
     progress.clear();
 
@@ -53,7 +61,9 @@ struct Check : Arguments {
     } else if (recording.wanted()) {
       tell("note", "there is no counterexample, so no file was written");
     }
-    return result.counterexample ? Exit::election_failed : result.verdict == CheckResult::Verdict::ok ? Exit::done : Exit::ended_early;
+    return result.counterexample                        ? Exit::election_failed
+           : result.verdict == CheckResult::Verdict::ok ? Exit::done
+                                                        : Exit::ended_early;
   }
 };
 
@@ -61,8 +71,8 @@ struct Check : Arguments {
 
 Command check_command() {
   const auto check = std::make_shared<Check>();
-  return {"check", "Explore every schedule: prove an instance right, or show the shortest way to break it", check->options(),
-          [check](const Program& program) {
+  return {"check", "Explore every schedule: prove an instance right, or show the shortest way to break it",
+          check->options(), [check](const Program& program) {
             return check->for_each_network([&](const auto& network) { return check->act(program, network); });
           }};
 }

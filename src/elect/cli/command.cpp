@@ -29,7 +29,8 @@ void add_option(CLI::App& parser, const Option& option) {
 void refuse_shared_files(const CLI::App& parsed, const Options& options) {
   std::vector<std::pair<const Option*, std::filesystem::path>> files;
   for (const Option& option : options) {
-    const bool names_file = option.is_output() || !option.names.starts_with('-') || option.names == "--weights";
+    const bool names_file =
+        option.is_output() || !option.names.starts_with('-') || option.names == "--weights";
     const CLI::Option* given = parsed.get_option(option.names.substr(option.names.find(',') + 1));
     if (!names_file || given->empty()) continue;
     std::error_code unreachable;
@@ -37,7 +38,8 @@ void refuse_shared_files(const CLI::App& parsed, const Options& options) {
     if (unreachable || is_other(std::filesystem::status(path, unreachable))) continue;
     for (const auto& [other, other_path] : files) {
       if (path != other_path || !(option.is_output() || other->is_output())) continue;
-      throw InputError("{} and {} name the same file, {}; choose another name for the output", other->names, option.names, given->results().front());
+      throw InputError("{} and {} name the same file, {}; choose another name for the output", other->names,
+                       option.names, given->results().front());
     }
     files.emplace_back(&option, path);
   }
@@ -68,8 +70,8 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
   }
   for (const Command& command : commands) {
     if (!parser.got_subcommand(command.name)) continue;
-refuse_shared_files(*parser.get_subcommand(command.name), command.options);
-return command.run(program);
+    refuse_shared_files(*parser.get_subcommand(command.name), command.options);
+    return command.run(program);
   }
   fmt::print(stderr, "{}", parser.help());
   return Exit::bad_input;
@@ -107,6 +109,7 @@ Option& option_named(Options& options, std::string_view names) {
 }
 
 int run_program(int argc, const char* const* argv, Catalog catalog) {
+  handle_signals();
   try {
     const Exit status = parse_and_run(argc, argv, {argv[0], std::move(catalog)});
     leave_ranks();

@@ -19,8 +19,8 @@ struct Option {
   std::string help;
   std::function<void(const std::string&)> set;
 
-/// Every option that names a file to write calls its value FILE.
-bool is_output() const { return value_name.starts_with("FILE"); }
+  /// Every option that names a file to write calls its value FILE.
+  bool is_output() const { return value_name.starts_with("FILE"); }
 };
 
 using Options = std::vector<Option>;

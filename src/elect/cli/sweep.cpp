@@ -76,7 +76,7 @@ struct Sweep : Arguments {
     };
     reword("network", "FAMILY",
            "With --sizes, a generator's name, such as ring; otherwise one file\nor generator");
-    reword("-a,--algorithm", "LIST", "The elections to compare: kkm,fair (fair)");
+    reword("-a,--algorithm", "LIST", "The elections to compare: kkm,fair (the first of `algorithms`)");
     reword("--engine", "NAME", "events, or auto or kernel: faster, but no message counts (events)");
     reword("--json", "", "Print a line of JSON for each row instead of CSV");
     return all;

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <system_error>
 #include <utility>
@@ -15,21 +13,6 @@
 #include "elect/support/text.hpp"
 
 namespace elect::cli {
-namespace {
-
-std::atomic<std::int64_t> interrupted_at_ms = 0;
-
-void on_interrupt(int signal) {
-  using std::chrono::milliseconds;
-  const auto now = duration_cast<milliseconds>(std::chrono::steady_clock::now().time_since_epoch()).count();
-  std::int64_t first = 0;
-  // Wrappers such as timeout pass one Ctrl-C on twice; only a later one means "stop now".
-  if (interrupted_at_ms.compare_exchange_strong(first, now) || now - first < 500) return;
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-}  // namespace
 
 void emit(std::string_view text) {
   if (!speaks_for_all()) return;
@@ -43,14 +26,9 @@ void tell(std::string_view kind, std::string_view message) {
   if (speaks_for_all() || kind == "error") fmt::print(stderr, "{}: {}\n", kind, printable(message));
 }
 
-bool interrupted() { return interrupted_at_ms != 0; }
+Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
-Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) { std::signal(SIGINT, on_interrupt); }
-
-Progress::~Progress() {
-  clear();
-  std::signal(SIGINT, SIG_DFL);
-}
+Progress::~Progress() { clear(); }
 
 bool Progress::show(const std::function<std::string()>& status) {
   if (on_terminal_ && Clock::now() - last_drawn_ > std::chrono::milliseconds(200)) {
@@ -63,6 +41,7 @@ bool Progress::show(const std::function<std::string()>& status) {
 
 bool Progress::show_bar(std::uint64_t done, std::uint64_t total, std::string_view noun) {
   return show([&] {
+    if (done == 0) return fmt::format("the first {} is under way", noun);
     const double share = static_cast<double>(done) / static_cast<double>(total);
     const double seconds = std::chrono::duration<double>(Clock::now() - started_).count();
     return fmt::format("[{:<24}] {:3.0f}%  {}, {:.0f} s left",

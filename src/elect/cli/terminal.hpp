@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "elect/cli/signals.hpp"
+
 namespace elect::cli {
 
 /// Writes a result to standard output at once, and throws if it cannot be written.
@@ -13,9 +15,6 @@ void emit(std::string_view text);
 
 /// Writes "kind: message" to standard error.
 void tell(std::string_view kind, std::string_view message);
-
-/// Whether Ctrl-C has asked some work to stop.
-bool interrupted();
 
 /// Accompanies long work. While it lives, the first Ctrl-C only asks the work to stop, and a
 /// terminal shows a status line.
@@ -36,6 +35,7 @@ class Progress {
  private:
   using Clock = std::chrono::steady_clock;
 
+  GentleInterruption interruption_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_drawn_ = started_;
   bool on_terminal_;

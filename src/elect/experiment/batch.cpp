@@ -7,6 +7,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
+#include <mutex>
 
 #include "elect/support/machine.hpp"
 
@@ -14,6 +15,7 @@ namespace elect {
 namespace {
 
 struct Block {
+  std::uint64_t first_trial = 0;
   Sums sums;
   std::vector<Sample> samples;  ///< Only if someone wants them.
 };
@@ -30,7 +32,7 @@ int useful_threads(const Sampler& sampler, const TrialsOptions& options) {
 class Crew {
  public:
   Crew(const Sampler& sampler, const TrialsOptions& options, const QuantileBins* law_bins,
-       const Counts& zeros)
+       const Counts& zeros, const std::function<bool()>& keep_going)
       : sampler_(sampler),
         law_bins_(law_bins),
         keeps_samples_(options.on_samples),
@@ -38,7 +40,7 @@ class Crew {
         allowance_(tbb::global_control::max_allowed_parallelism,
                    std::max(threads_, tbb::info::default_concurrency())),
         arena_(threads_),
-        workers_([&zeros] { return Worker{zeros}; }) {}
+        workers_([&zeros, keep_going] { return Worker{zeros, {.keep_going = keep_going}}; }) {}
 
   /// Gives the blocks of the trials from `first` up to `end` to `collect`, in order. Once that returns
   /// false, it gets only the blocks already begun.
@@ -75,8 +77,9 @@ class Crew {
     Worker& worker = workers_.local();
     worker.samples.resize(size);
     sampler_.run(first_trial, worker.samples, worker.workspace);
+    if (worker.workspace.abandoned) return {};
     worker.counts.add(worker.samples, law_bins_);
-    Block block{Sums::of(first_trial, worker.samples, !sampler_.uses_kernel())};
+    Block block{first_trial, Sums::of(first_trial, worker.samples, !sampler_.uses_kernel())};
     if (keeps_samples_) block.samples = worker.samples;
     for (Sample& sample : block.samples) {
       if (sample.winner != Sample::none) sample.winner = sampler_.node_at(sample.winner);
@@ -118,9 +121,9 @@ void run_in_rounds(Crew& crew, std::uint64_t block_size, const TrialsOptions& op
     auto next = samples.begin();
     for (const Sums& block : ranks.gather(sums)) {
       const auto first = std::exchange(next, next + (options.on_samples ? block.trials : 0));
-      if (!collect({block, {first, next}})) stopped = 1;
+      if (!collect({done, block, {first, next}})) stopped = 1;
+      done += block.trials;
     }
-    done = start_of(ranks.count());
   }
 }
 
@@ -129,12 +132,21 @@ void run_in_rounds(Crew& crew, std::uint64_t block_size, const TrialsOptions& op
 Sums run_batch(const Sampler& sampler, const TrialsOptions& options, const QuantileBins* law_bins,
                Counts& counts) {
   Sums sums;
-  const auto collect = [&](const Block& block) {
-    if (options.on_samples) options.on_samples(sums.trials, block.samples);
-    sums.merge(block.sums);
+  std::mutex one_at_a_time;
+  const auto keep_going = [&] {
+    const std::lock_guard lock(one_at_a_time);
     return !options.keep_going || options.keep_going(sums.trials);
   };
-  Crew crew(sampler, options, law_bins, counts);
+  const auto collect = [&](const Block& block) {
+    if (options.on_samples) options.on_samples(block.first_trial, block.samples);
+    {
+      const std::lock_guard lock(one_at_a_time);
+      sums.merge(block.sums);
+    }
+    return keep_going();
+  };
+  // Ranks stop only together, at the end of a round.
+  Crew crew(sampler, options, law_bins, counts, [&] { return options.ranks != nullptr || keep_going(); });
   if (options.ranks == nullptr) {
     crew.run(0, options.trials, collect);
   } else {

@@ -39,7 +39,7 @@ std::uint64_t Sampler::workspace_bytes() const {
 
 void Sampler::run(std::uint64_t first_trial, std::span<Sample> samples, Workspace& workspace) const {
   if (kernel_) kernel_->run(first_trial, samples, workspace.kernel);
-  for (std::size_t i = 0; i < samples.size(); ++i) {
+  for (std::size_t i = 0; i < samples.size() && !workspace.abandoned; ++i) {
     if (kernel_ && samples[i].winner != Sample::none) continue;
     samples[i] =
         skips_events_ ? run_directly(first_trial + i, workspace) : simulate(first_trial + i, workspace);
@@ -48,7 +48,9 @@ void Sampler::run(std::uint64_t first_trial, std::span<Sample> samples, Workspac
 
 Sample Sampler::simulate(std::uint64_t trial, Workspace& workspace) const {
   if (!workspace.simulator) workspace.simulator = election_.plan.make_engine(election_.scenario);
+  workspace.simulator->keep_going = std::ref(workspace.keep_going);
   const Outcome& outcome = workspace.simulator->run(trial);
+  workspace.abandoned = outcome.abandoned;
   if (find_failure(outcome, election_.network(), election_.plan.message_bound)) return {};
   Sample sample = sample_of(outcome.leader, outcome.last_port, outcome.duration);
   sample.messages = outcome.messages;

@@ -24,6 +24,8 @@ class Sampler {
     FairKernel::Workspace kernel;
     std::optional<DirectRun> direct;
     std::unique_ptr<Engine> simulator;
+    std::function<bool()> keep_going = [] { return true; };  ///< See Engine::keep_going.
+    bool abandoned = false;                                  ///< If so, the samples are void.
   };
 
   Sampler(const Election& election, EngineChoice choice);

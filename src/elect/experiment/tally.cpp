@@ -57,8 +57,9 @@ void Sums::merge(const Sums& later) {
   total_messages += later.total_messages;
   duration.merge(later.duration);
   messages.merge(later.messages);
-// The total is exact, so a whole mean prints as one.
-if (messages.count != 0) messages.mean = static_cast<double>(total_messages) / static_cast<double>(messages.count);
+  // The total is exact, so a whole mean prints as one.
+  if (messages.count != 0)
+    messages.mean = static_cast<double>(total_messages) / static_cast<double>(messages.count);
 }
 
 }  // namespace elect

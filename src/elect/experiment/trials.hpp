@@ -11,7 +11,8 @@
 
 namespace elect {
 
-/// Trials 0 to sums.trials - 1. Failed ones are counted, and enter no other statistic.
+/// Failed trials are counted, and enter no other statistic. An early stop leaves out those that were long
+/// under way.
 struct TrialsResult {
   Sums sums;
   bool complete = true;

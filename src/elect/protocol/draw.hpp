@@ -16,7 +16,7 @@ struct Draw {
   Port port = 0;
   std::uint32_t index = 0;  ///< Tells repeated draws apart: a round number, say.
 
-bool operator==(const Draw&) const = default;
+  bool operator==(const Draw&) const = default;
 };
 
 /// Uniform on the open interval (0, 1).

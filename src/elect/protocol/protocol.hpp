@@ -98,7 +98,11 @@ constexpr Rule ring_timer(Protocol& protocol, Node& node) {
 /// A protocol may promise with `is_stale(message)` to ignore a message now and in every later state.
 /// The checker then need not try its delivery at every moment.
 constexpr bool declares_stale(const auto& protocol, const auto& message) {
-if constexpr (requires { protocol.is_stale(message); }) { return protocol.is_stale(message); } else { return false; }
+  if constexpr (requires { protocol.is_stale(message); }) {
+    return protocol.is_stale(message);
+  } else {
+    return false;
+  }
 }
 
 /// For handlers that end with a win: `return lead(node, {"why"});`

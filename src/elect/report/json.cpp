@@ -49,15 +49,19 @@ std::string info_json(const Network& network, const Shape& shape, std::span<cons
 std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result) {
   const Outcome& outcome = result.outcome;
   const bool ok = !result.failure;
+  const auto& labels = election.network().data().labels;
   Json json = heading(election);
-  json.update({{"trial", trial},
-               {"ok", ok},
-               {"failure", or_null(result.failure)},
-               {"leader", ok ? Json(election.network().name(outcome.leader)) : Json()},
-               {"messages", outcome.messages},
-               {"announcement_messages", outcome.announcements},
-               {"duration", when(ok, outcome.duration)},
-               {"finish_time", when(ok, outcome.finish_time)}});
+  json.update(
+      {{"trial", trial},
+       {"ok", ok},
+       {"failure", or_null(result.failure)},
+       {"leader", ok ? Json(election.network().name(outcome.leader)) : Json()},
+       {"leader_label",
+        ok && !labels.empty() && !labels[outcome.leader].empty() ? Json(labels[outcome.leader]) : Json()},
+       {"messages", outcome.messages},
+       {"announcement_messages", outcome.announcements},
+       {"duration", when(ok, outcome.duration)},
+       {"finish_time", when(ok, outcome.finish_time)}});
   const auto names = election.plan.count_names;
   for (unsigned phase = 0; phase < outcome.phases(); ++phase) {
     for (std::size_t column = 1; column < names.size(); ++column) {

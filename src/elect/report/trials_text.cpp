@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "elect/report/text.hpp"
 #include "elect/support/text.hpp"
@@ -72,11 +73,21 @@ std::string histogram(const TrialsResult& result) {
   Table table("rrrl");
   table.add({"duration", "observed", result.law ? "predicted" : ""});
   const auto share = [](double value) { return fmt::format("{:.2f}%", 100 * value); };
-  for (const auto& [from, to, count] : rows) {
-    table.add({rounded(from) + " to " + rounded(to),
-               share(static_cast<double>(count) / result.sums.duration.count),
-               result.law ? share(result.law->cdf(to) - result.law->cdf(from)) : "", bar(count / tallest)});
-  }
+  const auto add = [&](std::string range, std::uint64_t count, double predicted) {
+    table.add({std::move(range), share(static_cast<double>(count) / result.sums.duration.count),
+               result.law ? share(predicted) : "", bar(count / tallest)});
+  };
+  const auto cdf = [&](double time) { return result.law ? result.law->cdf(time) : 0.0; };
+  // The law may expect much where next to nothing was seen.
+  constexpr double worth_a_row = 0.005;
+  const auto bin_at = [&](double time) { return result.duration_bins.begin() + OctaveBins::of(time); };
+  const double first = rows.front().from, last = rows.back().to;
+  if (cdf(first) > worth_a_row)
+    add("below " + rounded(first), std::reduce(bin_at(0), bin_at(first)), cdf(first));
+  for (const auto& [from, to, count] : rows)
+    add(rounded(from) + " to " + rounded(to), count, cdf(to) - cdf(from));
+  if (result.law && 1 - cdf(last) > worth_a_row)
+    add("above " + rounded(last), std::reduce(bin_at(last), result.duration_bins.end()), 1 - cdf(last));
   return table.text();
 }
 

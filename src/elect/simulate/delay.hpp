@@ -40,14 +40,14 @@ class DelayStream {
     return batch_[used_++];
   }
 
- /// Replaces the next delay.
-void force_next(double delay) {
-next();
-batch_[--used_] = delay;
-}
+  /// Replaces the next delay.
+  void force_next(double delay) {
+    next();
+    batch_[--used_] = delay;
+  }
 
-private:
-void refill();
+ private:
+  void refill();
 
   std::array<double, batch_size> batch_{};
   std::size_t used_ = batch_size;

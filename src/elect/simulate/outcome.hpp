@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,7 @@ struct Outcome {
   NodeIndex misinformed = no_node;  ///< A node that follows someone who does not lead.
   NodeIndex complainer = no_node;   ///< A node that could not go on, for the reason in `complaint`.
   const char* complaint = nullptr;
+  bool abandoned = false;      ///< See Engine::keep_going.
   std::uint64_t messages = 0;  ///< Without the announcement.
   std::uint64_t announcements = 0;
   double duration = 0;
@@ -41,6 +43,9 @@ class Engine {
 
   /// The result is valid until the next call.
   virtual const Outcome& run(std::uint64_t trial) = 0;
+
+  /// If set, a long run asks it now and then, and is abandoned if it returns false.
+  std::function<bool()> keep_going;
 };
 
 }  // namespace elect

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -51,12 +52,11 @@ class Simulator final : public Engine {
       Node node(this, store_.header(store_.address(initiator)));
       start(node);
     }
-    std::uint64_t events_left = max_events_;
+    std::uint64_t events = 0;
     while (const Event* next = queue_.pop()) {
       const Event event = *next;
       Node node(this, store_.header(event.target));
-      if (events_left-- == 0) [[unlikely]] {
-        node.fail("the run does not seem to end");
+      if (++events % events_between_checks == 0 && !may_go_on(node, events)) [[unlikely]] {
         break;
       }
       if (event.in == no_port) [[unlikely]] {
@@ -66,17 +66,20 @@ class Simulator final : public Engine {
       if (Protocol::assumes.start != Start::initiators && !node.header_->started) start(node);
       deliver(node.protocol(), node, event.in, event.message);
     }
+    if (named_leader_ && *named_leader_ != outcome_.leader_identity) outcome_.misinformed = first_follower_;
     return outcome_;
   }
 
  private:
+  static constexpr std::uint64_t events_between_checks = 1 << 20;
+
   /// What a handler sees of the simulation.
   class Node {
    public:
     Node(Simulator* simulator, Header* header) : simulator_(simulator), header_(header) {}
 
     Port degree() const { return header_->degree; }
-    
+
     double weight() const { return scenario().weight(header_->index); }
     const SettingsOf<Protocol>& settings() const { return simulator_->settings_; }
 
@@ -86,12 +89,12 @@ class Simulator final : public Engine {
     }
 
     Direction direction(Port port) const {
-require_directions<Protocol>();
-return has(port) ? scenario().network->direction(header_->index, port) : Direction::east;
-}
+      require_directions<Protocol>();
+      return has(port) ? scenario().network->direction(header_->index, port) : Direction::east;
+    }
 
-PortState& port(Port port) const {
-if (!has(port)) return simulator_->spare_port_;
+    PortState& port(Port port) const {
+      if (!has(port)) return simulator_->spare_port_;
       return reinterpret_cast<PortState*>(NodeStore::port_states(header_, sizeof(Protocol)))[port];
     }
 
@@ -132,7 +135,11 @@ if (!has(port)) return simulator_->spare_port_;
     }
 
     void follow(Identity leader) const {
-      if (leader != outcome().leader_identity) outcome().misinformed = header_->index;
+      if (!simulator_->named_leader_) {
+        simulator_->named_leader_ = leader;
+        simulator_->first_follower_ = header_->index;
+      }
+      if (leader != *simulator_->named_leader_) outcome().misinformed = header_->index;
       follow(Nothing{});
     }
 
@@ -146,25 +153,29 @@ if (!has(port)) return simulator_->spare_port_;
       ++outcome().counts[std::min(phase, max_count_phases - 1)][column % max_count_columns];
     }
 
-   struct Runtime {
-NodeIndex index;
-double now;
-DelayStream& delays;
-};
+    struct Runtime {
+      NodeIndex index;
+      double now;
+      DelayStream& delays;
+    };
 
-/// What no real node knows, for a stand-in that runs other protocols.
-Runtime runtime() const requires requires { Protocol::sees_runtime; } {
-return {header_->index, simulator_->queue_.now(), simulator_->delays_};
-}
+    /// What no real node knows, for a stand-in that runs other protocols.
+    Runtime runtime() const
+      requires requires { Protocol::sees_runtime; }
+    {
+      return {header_->index, simulator_->queue_.now(), simulator_->delays_};
+    }
 
-private:
-friend Simulator;
+   private:
+    friend Simulator;
 
-bool has(Port port) const {
-if (port < degree()) [[likely]] { return true; }
-fail(missing_port);
-return false;
-}
+    bool has(Port port) const {
+      if (port < degree()) [[likely]] {
+        return true;
+      }
+      fail(missing_port);
+      return false;
+    }
 
     const Scenario& scenario() const { return *simulator_->scenario_; }
     Outcome& outcome() const { return simulator_->outcome_; }
@@ -194,6 +205,12 @@ return false;
     Header* header_;
   };
 
+  [[gnu::noinline]] bool may_go_on(Node node, std::uint64_t events) {
+    if (events > max_events_) node.fail("the run does not seem to end");
+    outcome_.abandoned = keep_going && !keep_going();
+    return events <= max_events_ && !outcome_.abandoned;
+  }
+
   static void start(Node& node) {
     node.header_->started = true;
     node.protocol().on_start(node);
@@ -201,6 +218,7 @@ return false;
 
   [[gnu::noinline]] void reset(std::uint64_t trial) {
     outcome_ = {};
+    named_leader_.reset();
     trial_key_ = randomness_.trial_key(trial);
     delays_.restart(randomness_.seed_of(Randomness::Stream::delays, trial));
     if (Protocol::assumes.identities) scenario_->draw_identities(trial, identities_);
@@ -229,7 +247,9 @@ return false;
   NodeStore store_;
   EventQueue<Event, NodeStore::Prefetcher> queue_;
   Outcome outcome_;
-PortState spare_port_{};
+  std::optional<Identity> named_leader_;  ///< By the first follower, which may be ahead of the leader.
+  NodeIndex first_follower_ = no_node;
+  PortState spare_port_{};
   std::vector<Identity> identities_;
   std::vector<NodeIndex> initiators_;
 };

@@ -21,8 +21,12 @@ class OutputFile {
   void write(std::string_view text);
   void commit();
 
+  /// For a signal handler that is about to end the program.
+  static void remove_all_drafts();
+
  private:
   [[noreturn]] void fail() const;
+  void forget_draft();
 
   std::string path_;
   std::filesystem::path target_;  ///< With symbolic links followed.

@@ -11,17 +11,21 @@
 namespace elect {
 
 EventLines::EventLines(const Instance& instance)
-    : instance_(instance), description_(instance.protocol().description()), looks_(instance.network().node_count()),
+    : instance_(instance),
+      description_(instance.protocol().description()),
+      looks_(instance.network().node_count()),
       knows_tree_(looks_.size()) {
   const Memory initial = instance.protocol().initial_state(1);
   for (std::size_t node = 0; node < looks_.size(); ++node) instance.protocol().read_state(initial, states_);
-  for (std::size_t link = 0; link < 2 * std::size_t{instance.network().edge_count()}; ++link) instance.protocol().read_port(initial, 0, ports_);
+  for (std::size_t link = 0; link < 2 * std::size_t{instance.network().edge_count()}; ++link)
+    instance.protocol().read_port(initial, 0, ports_);
 }
 
 std::string_view EventLines::line(const Observation& seen) {
   line_ = fmt::format(FMT_COMPILE(R"({{"time":{},"event":"{}","node":{})"), seen.time,
                       stimulus_names[static_cast<std::size_t>(seen.what.stimulus)], seen.what.node);
-  if (seen.what.stimulus == Stimulus::message) line_ += fmt::format(FMT_COMPILE(R"(,"message":{})"), seen.what.message);
+  if (seen.what.stimulus == Stimulus::message)
+    line_ += fmt::format(FMT_COMPILE(R"(,"message":{})"), seen.what.message);
   if (seen.step.woken) line_ += R"(,"woken":true)";
   line_ += R"(,"rule":)" + quoted(seen.step.rule.text);
   add_state(seen);
@@ -40,7 +44,8 @@ void EventLines::add_state(const Observation& seen) {
   for (const Port port : seen.step.turn.touched_ports) {
     values_.clear();
     instance_.protocol().read_port(seen.state, port, values_);
-    any |= add_changes(fmt::format(FMT_COMPILE(R"({}"{}":)"), any ? "," : R"(,"ports":{)", port), description_.port,
+    any |= add_changes(fmt::format(FMT_COMPILE(R"({}"{}":)"), any ? "," : R"(,"ports":{)", port),
+                       description_.port,
                        ports_.data() + instance_.network().link_index(node, port) * description_.port.size());
   }
   if (any) line_ += '}';
@@ -99,7 +104,8 @@ void EventLines::add_look(const Observation& seen) {
 
   if (look.knows_tree && !knows_tree_[node]) {
     knows_tree_[node] = true;
-    line_ += fmt::format(R"(,"tree":[{}])", fmt::join(instance_.protocol().tree_ports(seen.state, turn), ","));
+    line_ +=
+        fmt::format(R"(,"tree":[{}])", fmt::join(instance_.protocol().tree_ports(seen.state, turn), ","));
   }
 }
 

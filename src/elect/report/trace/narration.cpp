@@ -22,7 +22,8 @@ std::string sentence(const Instance& instance, const Observation& seen) {
   if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out: {}", node, rule);
   Values values;
   return fmt::format("node {} {} {} from {}: {}", node, seen.step.woken ? "is woken by" : "gets",
-                     kind_of(instance, seen.message, values).name, neighbour(instance, seen.what.node, seen.in), rule);
+                     kind_of(instance, seen.message, values).name,
+                     neighbour(instance, seen.what.node, seen.in), rule);
 }
 
 /// One message to several neighbours is told once.
@@ -34,8 +35,11 @@ std::string sends(const Instance& instance, const Observation& seen) {
     Values values;
     const auto& kind = kind_of(instance, send->message, values);
     std::vector<std::string> fields;
-    for (std::size_t i = 0; i < values.size(); ++i) fields.push_back(kind.fields[i].name + ' ' + kind.fields[i].brief(values[i]));
-    const std::string message = send->announcement || fields.empty() ? kind.name : fmt::format("{} ({})", kind.name, fmt::join(fields, ", "));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      fields.push_back(kind.fields[i].name + ' ' + kind.fields[i].brief(values[i]));
+    const std::string message = send->announcement || fields.empty()
+                                    ? kind.name
+                                    : fmt::format("{} ({})", kind.name, fmt::join(fields, ", "));
     text += message == last ? ", " : fmt::format("{}{} to ", text.empty() ? "" : "; ", message);
     text += neighbour(instance, seen.what.node, send->port);
     last = message;
@@ -56,7 +60,8 @@ Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> sch
     story.steps.push_back(sentence(instance, seen));
     story.sends.push_back(sends(instance, seen));
   });
-  story.failure = cycle_start ? endless_failure(*cycle_start, schedule.size()) : find_failure(story.outcome, instance.network(), message_bound);
+  story.failure = cycle_start ? endless_failure(*cycle_start, schedule.size())
+                              : find_failure(story.outcome, instance.network(), message_bound);
   return story;
 }
 
@@ -70,7 +75,9 @@ std::string story_text(const Instance& instance, const Story& story) {
     table.add({fmt::format("{}.", i + 1), story.steps[i]});
     if (!story.sends[i].empty()) table.add({"", "    sends " + story.sends[i]});
   }
-  const std::string ending = story.failure ? *story.failure : fmt::format("node {} leads, and all know it", instance.network().describe(story.outcome.leader));
+  const std::string ending = story.failure ? *story.failure
+                                           : fmt::format("node {} leads, and all know it",
+                                                         instance.network().describe(story.outcome.leader));
   return fmt::format("{}{}\nResult: {}.\n", text, table.text(), printable(ending));
 }
 

@@ -41,7 +41,7 @@ class TraceReader::Parser {
 
   Trace finish() {
     if (nodes_ == 0) throw InputError("{} is empty; make a trace with run --trace or check --trace", name_);
-if (!ended_)
+    if (!ended_)
       throw InputError("{}: the trace is cut short: it stops after {} without its end line", name_,
                        counted(line_number_, "line"));
     return std::move(trace_);

@@ -11,7 +11,8 @@ namespace {
 
 Json initial_values(const Schema& schema, const Values& values) {
   Json object = Json::object();
-  for (std::size_t i = 0; i < schema.size(); ++i) object[schema[i].name] = Json::parse(schema[i].json(values[i]));
+  for (std::size_t i = 0; i < schema.size(); ++i)
+    object[schema[i].name] = Json::parse(schema[i].json(values[i]));
   return object;
 }
 
@@ -25,7 +26,8 @@ Json header(const TraceContext& context, const Instance& instance) {
 
   Json kinds = Json::array(), draws = Json::array();
   for (const auto& kind : protocol.description().kinds) kinds.push_back(kind.name);
-  for (const auto& [node, draw, bits] : instance.fixed_draws) draws.push_back({node, draw.purpose, draw.port, draw.index, bits});
+  for (const auto& [node, draw, bits] : instance.fixed_draws)
+    draws.push_back({node, draw.purpose, draw.port, draw.index, bits});
   return {{"format", trace_format},
           {"version", trace_version},
           {"source", source},
@@ -37,8 +39,13 @@ Json header(const TraceContext& context, const Instance& instance) {
           {"message_bound", election.plan.message_bound},
           {"seed", std::to_string(election.scenario->seed)},
           {"trial", std::to_string(instance.trial())},
-          {"options", {{"traversal", options.traversal}, {"initiators", options.initiators}, {"delay", options.delay},
-                       {"rate", options.rate}, {"reorder", options.reorder}, {"as_printed", options.as_printed}}},
+          {"options",
+           {{"traversal", options.traversal},
+            {"initiators", options.initiators},
+            {"delay", options.delay},
+            {"rate", options.rate},
+            {"reorder", options.reorder},
+            {"as_printed", options.as_printed}}},
           {"fixed_draws", draws},
           {"message_kinds", kinds},
           {"state", initial_values(protocol.description().state, state)},
@@ -48,7 +55,11 @@ Json header(const TraceContext& context, const Instance& instance) {
 /// The first pair of attributes that could place nodes on a page.
 std::pair<std::span<const double>, std::span<const double>> coordinates(const Network& network) {
   const auto& attributes = network.data().attributes;
-  for (const auto& [x, y] : {std::pair("x", "y"), {"X", "Y"}, {"Longitude", "Latitude"}, {"longitude", "latitude"}, {"lon", "lat"}}) {
+  for (const auto& [x, y] : {std::pair("x", "y"),
+                             {"X", "Y"},
+                             {"Longitude", "Latitude"},
+                             {"longitude", "latitude"},
+                             {"lon", "lat"}}) {
     if (attributes.contains(x) && attributes.contains(y)) return {attributes.at(x), attributes.at(y)};
   }
   return {};
@@ -66,14 +77,16 @@ void write_opening(const TraceContext& context, const Instance& instance, const 
     if (instance.protocol().description().assumes.identities) json["identity"] = instance.identities[node];
     if (!instance.scenario().weights.empty()) json["weight"] = instance.scenario().weight(node);
     if (network.on_grid()) json["grid"] = {data.grid[node].x, data.grid[node].y};
-    if (!network.on_grid() && !x.empty() && std::isfinite(x[node] + y[node])) json["position"] = {x[node], y[node]};
+    if (!network.on_grid() && !x.empty() && std::isfinite(x[node] + y[node]))
+      json["position"] = {x[node], y[node]};
     sink(line(json));
   }
 }
 
 /// `simulate` runs the instance with the observer that it is given.
-RunResult write_trace(const TraceContext& context, const Instance& instance, std::optional<std::size_t> cycle_start,
-                      const TraceSink& sink, const std::function<Outcome(const Observer&)>& simulate) {
+RunResult write_trace(const TraceContext& context, const Instance& instance,
+                      std::optional<std::size_t> cycle_start, const TraceSink& sink,
+                      const std::function<Outcome(const Observer&)>& simulate) {
   write_opening(context, instance, sink);
   EventLines events(instance);
   std::uint64_t steps = 0;
@@ -82,7 +95,9 @@ RunResult write_trace(const TraceContext& context, const Instance& instance, std
     ++steps;
   })};
   const Outcome& outcome = result.outcome;
-  result.failure = cycle_start ? endless_failure(*cycle_start, steps) : find_failure(outcome, instance.network(), context.election.plan.message_bound);
+  result.failure = cycle_start
+                       ? endless_failure(*cycle_start, steps)
+                       : find_failure(outcome, instance.network(), context.election.plan.message_bound);
   sink(line({{"end", true},
              {"events", steps},
              {"leader", result.failure ? Json() : Json(outcome.leader)},
@@ -102,10 +117,12 @@ RunResult trace_run(const TraceContext& context, std::uint64_t trial, const Trac
   });
 }
 
-void trace_counterexample(const TraceContext& context, const Counterexample& counterexample, const TraceSink& sink) {
-  write_trace(context, counterexample.instance, counterexample.cycle_start, sink, [&](const Observer& observer) {
-    return observe_schedule(counterexample.instance, counterexample.schedule, observer);
-  });
+void trace_counterexample(const TraceContext& context, const Counterexample& counterexample,
+                          const TraceSink& sink) {
+  write_trace(context, counterexample.instance, counterexample.cycle_start, sink,
+              [&](const Observer& observer) {
+                return observe_schedule(counterexample.instance, counterexample.schedule, observer);
+              });
 }
 
 }  // namespace elect
