@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 
+from checking import check
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
 from replay_page import replay
@@ -59,7 +60,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, load, formats, replay]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay]
 }
 
 
