@@ -72,8 +72,9 @@ def test_an_endless_run_plays_its_cycle_again(viewer: Viewer) -> None:
     viewer.open_edited(DEADLOCK, make_endless)
     assert "need never end" in viewer.text("#verdict")
     viewer.page.select_option("#speed", "4")
-    viewer.press("End", "ArrowLeft", "k")
-    assert viewer.step() >= 5
+    viewer.press("End", "ArrowLeft")
+    assert viewer.step() == 5
+    viewer.press("k")
     viewer.page.wait_for_function("() => ['2', '3', '4'].includes(document.getElementById('scrubber').value)")
 
 
