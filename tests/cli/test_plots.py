@@ -62,6 +62,7 @@ def test_the_extension_chooses_the_format(elect, command, name, start):
         ("trials grid:100x100 -n 500", {"x, in blocks of 20 \N{MULTIPLICATION SIGN} 20"}),
         ("sweep ring --sizes 4,100 -a kkm,fair", {"nodes (ring)", "kkm", "fair", "bound"}),
         ("sweep path --sizes 1 -n 1", {"bound"}),
+        ("sweep ring:6 -a kkm,fair", {"algorithm, on 6 nodes", "kkm", "fair", "bound"}),
         ("sweep path --sizes 4,8 --engine auto", {"duration (mean, 95% interval)"}),
         ("sweep path:5 --delays 0,1,2", {"mean message delay", "unfairness (Cohen's w)"}),
         ("sweep path --sizes 4,8 --delays 1,uniform:0,2", {"uniform:0,2", "fair, 8 nodes"}),

@@ -69,6 +69,19 @@ void fit_axis(Panel& panel, char axis, const std::set<double>& values) {
   panel.set(fmt::format("{}range [{}:{}]", axis, axis == 'x' ? low - 0.04 * top : 0, 1.04 * top));
 }
 
+/// Puts the names at 0, 1, 2, ...
+void name_x_positions(Panel& panel, const std::vector<std::string>& names, double margin) {
+  std::vector<std::string> ticks;
+  std::size_t widest = 0;
+  for (const std::string& name : names) {
+    ticks.push_back(fmt::format("{} {}", gnuplot_text(name), ticks.size()));
+    widest = std::max(widest, name.size());
+  }
+  panel.set(fmt::format("xtics {} ({})", widest * ticks.size() > 44 ? "rotate by 45 right" : "",
+                        fmt::join(ticks, ", ")));
+  panel.set(fmt::format("xrange [{}:{}]", -margin, static_cast<double>(ticks.size()) - 1 + margin));
+}
+
 /// Returns the heights that must show.
 std::set<double> add_estimates(Panel& panel, const std::vector<Series>& all, const Place& x_of,
                                std::optional<Estimate> SweepRow::* measure) {
@@ -92,22 +105,37 @@ std::string limit_style(std::size_t points, std::string_view colour) {
 }
 
 Panel sizes_panel(const Rows& rows) {
-  const Place nodes_of = [](const SweepRow& row) { return static_cast<double>(row.nodes); };
-  const auto all = group(rows, nodes_of, [](const SweepRow& row) { return row.point.election.algorithm; });
+  const auto algorithm_of = [](const SweepRow& row) { return row.point.election.algorithm; };
+  std::vector<std::string> algorithms;
+  std::set<double> sizes;
+  for (const SweepRow* row : rows) {
+    if (std::ranges::count(algorithms, algorithm_of(*row)) == 0) algorithms.push_back(algorithm_of(*row));
+    sizes.insert(static_cast<double>(row->nodes));
+  }
+  // With one size, all points would stand above each other.
+  const bool by_algorithm = sizes.size() == 1;
+  const Place x_of = [&](const SweepRow& row) {
+    if (!by_algorithm) return static_cast<double>(row.nodes);
+    return static_cast<double>(std::ranges::find(algorithms, algorithm_of(row)) - algorithms.begin());
+  };
+  auto all = group(rows, x_of, algorithm_of);
+  if (by_algorithm) {
+    for (Series& series : all) series.title.clear();
+  }
   const bool counted =
       std::ranges::any_of(rows, [](const SweepRow* row) { return row->messages.has_value(); });
   const SweepRow& first = *rows.front();
-  Panel panel(first.point.size ? fmt::format("nodes ({})", first.family) : "nodes",
-              counted ? "messages (mean, 95% interval)" : "duration (mean, 95% interval)");
+  const std::string size_label = first.point.size ? fmt::format("nodes ({})", first.family) : "nodes";
+  Panel panel(
+      by_algorithm ? fmt::format("algorithm, on {} {}", with_commas(first.nodes), size_label) : size_label,
+      counted ? "messages (mean, 95% interval)" : "duration (mean, 95% interval)");
   std::set<double> heights =
-      add_estimates(panel, all, nodes_of, counted ? &SweepRow::messages : &SweepRow::duration);
-  std::set<double> sizes;
-  for (const SweepRow* row : rows) sizes.insert(nodes_of(*row));
+      add_estimates(panel, all, x_of, counted ? &SweepRow::messages : &SweepRow::duration);
   if (counted) {
     for (const Series& series : all) {
       Points bounds;
       for (const SweepRow* row : series.rows) {
-        bounds.push_back({nodes_of(*row), static_cast<double>(row->message_bound)});
+        bounds.push_back({x_of(*row), static_cast<double>(row->message_bound)});
         heights.insert(bounds.back()[1]);
       }
       panel.add(bounds, limit_style(bounds.size(), series.colour));
@@ -115,7 +143,11 @@ Panel sizes_panel(const Rows& rows) {
     panel.add_key(limit_style(sizes.size(), "#555555"), "bound");
   }
   panel.set("format xy '%.12g'");
-  fit_axis(panel, 'x', sizes);
+  if (by_algorithm) {
+    name_x_positions(panel, algorithms, 0.5);
+  } else {
+    fit_axis(panel, 'x', sizes);
+  }
   fit_axis(panel, 'y', heights);
   return panel;
 }
@@ -150,15 +182,7 @@ class DelayAxis {
       fit_axis(panel, 'x', means_);
       return panel;
     }
-    std::vector<std::string> ticks;
-    std::size_t widest = 0;
-    for (const std::string& delay : delays_) {
-      ticks.push_back(fmt::format("{} {}", gnuplot_text(delay), ticks.size()));
-      widest = std::max(widest, delay.size());
-    }
-    panel.set(fmt::format("xtics {} ({})", widest * ticks.size() > 44 ? "rotate by 45 right" : "",
-                          fmt::join(ticks, ", ")));
-    panel.set(fmt::format("xrange [-0.3:{}]", static_cast<double>(ticks.size()) - 0.7));
+    name_x_positions(panel, delays_, 0.3);
     return panel;
   }
 
