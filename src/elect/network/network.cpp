@@ -59,6 +59,16 @@ std::vector<NodeIndex> Network::find(std::span<const std::string_view> names) co
   for (NodeIndex node = 0; node < node_count(); ++node) {
     if (const auto entry = wanted.find(data_.names[node]); entry != wanted.end()) entry->second = node;
   }
+  // Labels stand in for names, since NetworkX's GML keeps its names there. A shared label means no node.
+  boost::unordered_flat_map<std::string_view, NodeIndex> labelled;
+  for (NodeIndex node = 0; node < data_.labels.size(); ++node) {
+    const std::string& label = data_.labels[node];
+    if (label.empty() || !wanted.contains(label)) continue;
+    if (const auto [entry, is_new] = labelled.try_emplace(label, node); !is_new) entry->second = no_node;
+  }
+  for (const auto& [label, node] : labelled) {
+    if (NodeIndex& named = wanted.at(label); named == no_node) named = node;
+  }
   std::ranges::transform(names, nodes.begin(), [&](std::string_view name) { return wanted.at(name); });
   return nodes;
 }
