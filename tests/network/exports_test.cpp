@@ -71,7 +71,7 @@ TEST(CsvLinks, TakesColumnsByTitleOrPosition) {
   EXPECT_THAT(error("1,9", "a,b"), HasSubstr("columns 1 and 9"));
   EXPECT_THAT(error("0,1", "a,b"), HasSubstr("counts from 1"));
   EXPECT_THAT(error("p", "a,b"), HasSubstr("two different titles"));
-  EXPECT_THAT(error("1,2", "a b", "a.txt"), HasSubstr("only for CSV"));
+  EXPECT_THAT(error("1,2", "a b", "a.gml"), HasSubstr("only for CSV"));
 }
 
 TEST(CsvLinks, PointsOutNamesThatLookAlike) {

@@ -71,7 +71,6 @@ TEST(EdgeList, RefusesWhatItCouldMisread) {
                                  {"1: 2 3\n2: 3", 1, "cannot tell where the names end"},
                                  {"a b\t0.5", 1, "cannot tell where the names end"},
                                  {"a \"b c", 1, "quotes"},
-                                 {"id,source,target\ne1,a,b", 1, "first two columns"},
                                  {"My friends\nAnn Lee\tBob", 1, "has no tab"},
                                  {"\nOffice network\n1 2\n2 3", 2, "looks like a title"},
                                  {"0 1 1\n1 0 0\n1 0 0", 1, "adjacency matrix"},

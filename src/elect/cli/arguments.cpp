@@ -59,7 +59,8 @@ Options Arguments::network_options() {
                   "ring:N clique:N grid:WxH torus:NxN hypercube:D polyominoid:N random:N,M",
                   source),
       text_option("--format", "NAME", "The file's format, if its extension does not tell", load.format),
-      text_option("--columns", "A,B", "The titles or positions of a CSV file's link ends", load.columns),
+      text_option("--columns", "A,B", "The titles or positions of the link ends in CSV or an edge list",
+                  load.columns),
       text_option("--encoding", "NAME", "The file's encoding, such as cp1252 or utf-16 (utf-8)",
                   load.encoding),
       count_option(

@@ -87,7 +87,6 @@ std::size_t first_filled_column(std::span<const CsvRow> rows) {
 }
 
 std::vector<CsvRow> sample_rows(CsvSplitter& splitter) {
-  constexpr std::size_t sampled_rows = 100;
   std::vector<CsvRow> sample;
   for (CsvRow row; sample.size() < sampled_rows && splitter.next(row);) sample.push_back(row);
   return sample;
@@ -121,7 +120,14 @@ bool CsvSplitter::next(CsvRow& row) {
 std::string_view CsvSplitter::take_field() {
   skip_blanks();
   if (rest_.starts_with('"')) return take_quoted_field();
-  return trim(take_while(rest_, [&](char c) { return !ends_field(c); }));
+  const char* start = rest_.data();
+  if (rest_.starts_with('(')) {
+    // NetworkX writes a tuple without quotes, commas and all.
+    const std::size_t closing = rest_.find_first_of("()\"\n\t;", 1);
+    if (closing != npos && rest_[closing] == ')') rest_.remove_prefix(closing);
+  }
+  take_while(rest_, [&](char c) { return !ends_field(c); });
+  return trim({start, rest_.data()});
 }
 
 std::string_view CsvSplitter::take_quoted_field() {

@@ -47,7 +47,9 @@ class CsvSplitter {
   std::deque<std::string> unescaped_;  ///< Fields with doubled quotes cannot be views into the source.
 };
 
-/// The next rows, enough to hold any title and header.
+/// Enough to hold any title and header.
+inline constexpr std::size_t sampled_rows = 100;
+
 std::vector<CsvRow> sample_rows(CsvSplitter& splitter);
 
 using Columns = std::vector<std::size_t>;

@@ -1,7 +1,5 @@
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/erase.hpp>
-
 #include "elect/network/formats/link_columns.hpp"
+#include "elect/network/formats/link_doubts.hpp"
 #include "elect/network/formats/readers.hpp"
 #include "elect/network/formats/words.hpp"
 #include "elect/support/text.hpp"
@@ -24,44 +22,6 @@ void require_width(const Source& source, const CsvRow& row, const LinkColumns& c
 
 bool is_comment(const CsvRow& row) { return row.filled_width() == 1 && row[0].starts_with('#'); }
 
-/// Typing and spreadsheets turn one name into two, as Ann and ann, or 2 and 2.0. Yet both may be meant.
-class LookAlikes {
- public:
-  LookAlikes(const Source& source, NetworkBuilder& builder)
-      : source_(source),
-        builder_(builder),
-        first_with_look_(std::min<std::uint64_t>(source.text().size(), max_nodes)) {}
-
-  void add_new_name(std::string_view name, Offset at) {
-    if (noted_) return;
-    NodeIndex& first = first_with_look_[look_of(name)];
-    if (first == no_node) {
-      first = names_.size();
-      names_.push_back(name);
-      return;
-    }
-    noted_ = true;
-    builder_.note(fmt::format("'{}' and '{}' on line {} look alike, but are two nodes",
-                              excerpt(names_[first]), excerpt(name), source_.line_at(at)));
-  }
-
- private:
-  static std::string look_of(std::string_view name) {
-    if (name.find_first_not_of("0123456789") == std::string_view::npos) return std::string(name);
-    if (const auto number = parse_number(name)) return fmt::format("{}", *number);
-    std::string look = boost::to_lower_copy(std::string(name));
-    for (const char* unseen : {" ", "\u00A0"}) boost::erase_all(look, unseen);
-    if (look.ends_with('.')) look.pop_back();
-    return look;
-  }
-
-  const Source& source_;
-  NetworkBuilder& builder_;
-  NameIndex first_with_look_;
-  std::vector<std::string_view> names_;
-  bool noted_ = false;
-};
-
 }  // namespace
 
 void read_csv_links(const Source& source, NetworkBuilder& builder) {
@@ -79,6 +39,7 @@ void read_csv_links(const Source& source, NetworkBuilder& builder) {
   }
   CsvSplitter splitter(source);
   LookAlikes look_alikes(source, builder);
+  std::size_t links = 0, links_at_first_node = 0;
   for (CsvRow row; splitter.next(row);) {
     // Files that were joined end to end repeat their header.
     const bool is_header = columns.top_is_header && row.fields == columns.top.fields;
@@ -90,12 +51,20 @@ void read_csv_links(const Source& source, NetworkBuilder& builder) {
                     excerpt(source.text().substr(row.at)));
       }
       const NodeIndex known = builder.node_count(), node = builder.mention_node(name, row.at);
-      if (node == known) look_alikes.add_new_name(name, row.at);
+      if (node == known) look_alikes.add(name, row.at);
       return node;
     };
     const NodeIndex from = node_in(columns.from), to = node_in(columns.to);
     require_width(source, row, columns);
     builder.link(from, to, row.at);
+    ++links;
+    links_at_first_node += from == 0 || to == 0;
+  }
+  if (columns.top_is_header) return;
+  note_line_of_counts(builder, columns.top[columns.from], columns.top[columns.to], links);
+  if (links > 1 && links_at_first_node == 1 && numbers_its_columns(columns.top, 0)) {
+    builder.note(
+        "read the first row as a link from 0 to 1; if it is the header that pandas writes, remove it");
   }
 }
 

@@ -1,220 +1,166 @@
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "elect/network/formats/edge_lines.hpp"
 #include "elect/network/formats/link_columns.hpp"
+#include "elect/network/formats/link_doubts.hpp"
+#include "elect/network/formats/other_formats.hpp"
 #include "elect/network/formats/readers.hpp"
-#include "elect/network/formats/words.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
-bool is_comment(std::string_view text) {
-  return text.starts_with('#') || text.starts_with('%') || text.starts_with("//");
-}
-
-struct Row {
-  std::string_view from, to;
-  std::string_view rest;  ///< Further columns.
-};
-
-/// Reads a line that starts with two integers and blanks: the bulk of large files, and never ambiguous.
-std::optional<Row> numbered_row(std::string_view line) {
-  const std::string_view from = take_while(line, is_digit);
-  take_while(line, is_blank);
-  const std::string_view to = take_while(line, is_digit);
-  if (to.empty() || !(line.empty() || is_blank(line.front()) || line.front() == '#')) return std::nullopt;
-  take_while(line, is_blank);
-  return Row{from, to, line.starts_with('#') ? "" : line};
-}
-
-/// The same for a line of just two words without punctuation that could mean something.
-std::optional<Row> worded_row(std::string_view line) {
-  static constexpr auto in_word = [] {
-    std::array<bool, 256> table{};
-    table.fill(true);
-    for (const unsigned char c : std::string_view(" \t\"(#{,;:<")) table[c] = false;
-    return table;
-  }();
-  const auto is_plain = [](unsigned char c) { return in_word[c]; };
-  const std::string_view from = take_while(line, is_plain);
-  take_while(line, is_blank);
-  const std::string_view to = take_while(line, is_plain);
-  if (to.empty() || to.front() == '-' || !line.empty()) return std::nullopt;
-  return Row{from, to, ""};
-}
-
-/// Where a name ends that opens with a quote, or with a bracket as NetworkX writes tuples. Otherwise `start`.
-std::size_t skip_enclosed(std::string_view line, std::size_t start) {
-  const bool opens = (line[start] == '"' || line[start] == '(') &&
-                     (start == 0 || std::string_view(" \t,;").find(line[start - 1]) != npos);
-  return opens ? line.find(line[start] == '"' ? '"' : ')', start + 1) : start;
-}
-
-/// The first position outside enclosed names at which `test` holds, or npos.
-template <class Test>
-std::size_t find_outside_names(std::string_view line, Test test) {
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (test(i)) return i;
-    i = skip_enclosed(line, i);
-    if (i == npos) break;
-  }
-  return npos;
-}
-
-std::size_t find_separator(std::string_view line, char separator) {
-  return find_outside_names(line, [&](std::size_t i) { return line[i] == separator; });
-}
-
-bool has_bare_space(std::string_view name) { return find_separator(name, ' ') != npos; }
-
-std::string_view take_field(std::string_view& line, char separator) {
-  const std::string_view field = line.substr(0, find_separator(line, separator));
-  line.remove_prefix(std::min(field.size() + 1, line.size()));
-  take_while(line, is_blank);
-  return trim(field);
-}
-
-/// Cuts off a comment, or the attribute dictionary that NetworkX writes.
-std::string_view without_remarks(std::string_view line) {
-  return trim(line.substr(0, find_outside_names(line, [&](std::size_t i) {
-                            return i > 0 && is_blank(line[i - 1]) && (line[i] == '#' || line[i] == '{');
-                          })));
-}
-
-char separator_of_first_row(std::string_view line) {
-  if (numbered_row(line)) return ' ';
-  line = without_remarks(line);
-  if (find_separator(line, '\t') != npos) return ' ';
-  if (find_separator(line, ';') < line.size() - 1) return ';';
-  return find_separator(line, ',') < line.size() - 1 ? ',' : ' ';
-}
-
-bool is_header(const Row& row) { return names_usual_link_columns(row.from, row.to); }
-
-/// As in "id,source,target".
-bool is_header_with_later_ends(const Row& row) {
-  const std::string_view third = row.rest.substr(0, row.rest.find_first_of(" \t,;"));
-  return same_word(third, "source") || same_word(third, "target");
-}
-
-bool opens_another_format(std::string_view line) {
-  constexpr std::array<std::string_view, 12> openings{"<?xml",    "<!",        "<html",   "<graphml",
-                                                      "{",        "[",         "graph [", "graph {",
-                                                      "digraph ", "*vertices", "p edge ", "p sp "};
-  return std::ranges::any_of(
-      openings, [&](std::string_view opening) { return same_word(line.substr(0, opening.size()), opening); });
+/// As "u v", or "gene1 gene2" and "userA userB". These could be nodes too.
+bool could_be_titles(std::string_view from, std::string_view to) {
+  if ((same_word(from, "u") && same_word(to, "v")) || (from == "i" && to == "j")) return true;
+  const std::size_t stem = from.size() - 1;
+  return from.size() > 3 && to.size() == from.size() && is_word(from) && !is_digit(from[stem - 1]) &&
+         to.starts_with(from.substr(0, stem)) &&
+         ((from.back() == '1' && to.back() == '2') || (from.back() == 'A' && to.back() == 'B'));
 }
 
 class EdgeListReader {
  public:
-  EdgeListReader(const Source& source, NetworkBuilder& builder) : source_(source), builder_(builder) {}
+  EdgeListReader(const Source& source, NetworkBuilder& builder, std::string_view first_line)
+      : source_(source),
+        builder_(builder),
+        splitter_(source, first_line),
+        look_alikes_(source, builder),
+        first_line_(first_line) {}
 
   void read() {
-    source_.for_each_line([&](std::string_view line) {
-      take_while(line, is_blank);
-      if (!line.empty() && !is_comment(line)) read_line(line);
+    const std::vector<CsvRow> sample = sample_lines();
+    const std::optional<LinkColumns> named = find_named_columns(source_, sample);
+    std::span<const CsvRow> rows = sample;
+    Offset start = 0;
+    if (named && named->top_is_header) {
+      while (!rows.empty() && rows.front().at <= named->top.at) rows = rows.subspan(1);
+      refuse_row_names(named->top, rows);
+      start = rows.empty() ? source_.text().size() : rows.front().at;
+      builder_.note(fmt::format("skipped the header on line {}", source_.line_at(named->top.at)));
+    }
+    links_text_ = source_.text().substr(start);
+    if (!source_.columns.empty() || (named && std::max(named->from, named->to) > 1))
+      return read_columns(*named);
+    if (!named) {
+      // What is wrong with the first line itself says more than a guess at the layout.
+      if (rows.front().fields.size() > 2 && !numbered_row(first_line_)) splitter_.link_on(first_line_);
+      refuse_other_layout(source_, rows);
+    }
+    for_each_data_line(links_text_, [&](std::string_view line) {
+      read_line(line);
+      return true;
     });
     link_waiting_rows();
     if (rows_ == 0) return;
-    refuse_title();
-    refuse_missing_tab();
-    refuse_matrix();
-    note_doubts();
+    if (!named) {
+      refuse_title();
+      doubt_header(rows);
+    }
+    splitter_.require_consistent_lines();
+    note_further_columns(rows.front());
+    note_line_of_counts(builder_, first_row_.from, first_row_.to, rows_);
   }
 
  private:
-  void read_line(std::string_view line) {
-    const Offset at = source_.offset_of(line);
-    if (rows_ == 0) {
-      if (opens_another_format(line)) {
-        source_.fail(at, "'{}' does not start an edge list. Name the file's format with --format",
+  std::vector<CsvRow> sample_lines() const {
+    std::vector<CsvRow> sample;
+    for_each_data_line(source_.text(), [&](std::string_view line) {
+      sample.push_back(splitter_.columns_on(line));
+      return sample.size() < sampled_rows;
+    });
+    return sample;
+  }
+
+  /// R's write.table starts each row with a name that has no title, which shifts the columns.
+  void refuse_row_names(const CsvRow& header, std::span<const CsvRow> rows) const {
+    const bool by_position = !source_.columns.empty() && is_digit(source_.columns.front());
+    if (by_position || rows.empty()) return;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const bool quoted = source_.text()[header.at] == '"' && source_.text()[rows[i].at] == '"';
+      if (rows[i].fields.size() != header.fields.size() + 1 || !(quoted || decimal_name(rows[i][0]) == i + 1))
+        return;
+    }
+    source_.fail(header.at,
+                 "the rows have one column more than this header, as when R writes row names. Choose "
+                 "the ends by position, as in --columns 2,3");
+  }
+
+  void read_columns(const LinkColumns& columns) {
+    std::size_t width = columns.top_is_header ? columns.top.fields.size() : 0;
+    for_each_data_line(links_text_, [&](std::string_view line) {
+      const CsvRow row = splitter_.columns_on(line);
+      const auto node_in = [&](std::size_t column) {
+        if (row[column].empty())
+          source_.fail(row.at, "column {} has no node name in '{}'", column + 1, excerpt(line));
+        return mention_and_compare(row[column], row.at);
+      };
+      if (rows_++ == 0) width = std::max(width, row.fields.size());
+      // Past the first two columns, a name with a space shifts the ends.
+      if (std::max(columns.from, columns.to) > 1 && row.fields.size() > width) {
+        source_.fail(row.at,
+                     "'{}' has more columns than the first link. Write one link on each line, and put names "
+                     "with spaces in double quotes",
                      excerpt(line));
       }
-      separator_ = separator_of_first_row(line);
-    }
-    const std::optional<Row> numbered = separator_ == ' ' ? numbered_row(line) : std::nullopt;
-    const Row row = numbered ? *numbered : named_row(line);
+      const NodeIndex from = node_in(columns.from);
+      builder_.link(from, node_in(columns.to), row.at);
+      return true;
+    });
+  }
+
+  void read_line(std::string_view line) {
+    const std::optional<EdgeRow> numbered = splitter_.splits_at_blanks() ? numbered_row(line) : std::nullopt;
+    const EdgeRow row = numbered ? *numbered : splitter_.link_on(line);
     if (rows_ == 0) {
-      if (is_header(row)) {
-        builder_.note(fmt::format("skipped the header on line {}", source_.line_at(at)));
-        return;
-      }
-      if (is_header_with_later_ends(row)) {
-        source_.fail(at, "source and target must be the first two columns. Move them to the front");
-      }
       first_line_ = line;
       first_row_ = row;
     }
-    count_row(row, numbered || (decimal_name(row.from) != no_node && decimal_name(row.to) != no_node));
+    if (!numbered && (decimal_name(row.from) == no_node || decimal_name(row.to) == no_node)) {
+      if (named_rows_ == 0) compare_names_above(line);
+      if (named_rows_++ == rows_) ++leading_named_rows_;
+    }
+    rows_with_more_columns_ += !row.rest.empty();
+    ++rows_;
     builder_.expect_node(row.from);
     builder_.expect_node(row.to);
     waiting_rows_.emplace_back(row.from, row.to);
     if (waiting_rows_.size() == batch_size) link_waiting_rows();
   }
 
+  /// Integers cannot look alike, so a list pays for comparing only from its first other name.
+  void compare_names_above(std::string_view line) {
+    link_waiting_rows();
+    for_each_data_line({links_text_.data(), line.data()}, [&](std::string_view earlier) {
+      const CsvRow row = splitter_.columns_on(earlier);
+      for (const std::size_t column : {0, 1}) look_alikes_.add(row[column], row.at);
+      return true;
+    });
+  }
+
+  NodeIndex mention_and_compare(std::string_view name, Offset at) {
+    const NodeIndex known = builder_.node_count(), node = builder_.mention_node(name, at);
+    if (node == known) look_alikes_.add(name, at);
+    return node;
+  }
+
   /// Rows wait so that the memory for their names arrives while later rows are parsed.
   void link_waiting_rows() {
     for (const auto& [from_name, to_name] : waiting_rows_) {
       const Offset at = source_.offset_of(from_name);
-      const NodeIndex from = builder_.mention_node(from_name, at);
-      builder_.link(from, builder_.mention_node(to_name, at), at);
+      if (named_rows_ == 0) {
+        const NodeIndex from = builder_.mention_node(from_name, at);
+        builder_.link(from, builder_.mention_node(to_name, at), at);
+        continue;
+      }
+      const NodeIndex from = mention_and_compare(from_name, at), to = mention_and_compare(to_name, at);
+      builder_.link(from, to, at);
+      links_at_first_two_nodes_ += std::min(from, to) < 2;
     }
     waiting_rows_.clear();
-  }
-
-  Row named_row(std::string_view line) {
-    if (const std::optional<Row> row = separator_ == ' ' ? worded_row(line) : std::nullopt) {
-      if (line_without_tab_.empty() && line.find('\t') == npos) line_without_tab_ = line;
-      return *row;
-    }
-    const Offset at = source_.offset_of(line);
-    std::string_view rest = without_remarks(line);
-    // Between tabs, names may have spaces.
-    const char separator = separator_ == ' ' && find_separator(rest, '\t') != npos ? '\t' : separator_;
-    const std::string_view from = take_field(rest, separator);
-    std::string_view to = take_field(rest, separator);
-    if (to == "-" || to == "--" || to == "->" || to == "<->") to = take_field(rest, separator);
-    if (from.empty() || to.empty()) {
-      source_.fail(at,
-                   "expected two node names with {} between them, but found '{}'. Start a comment with #; "
-                   "for another kind of file use --format",
-                   separator_ == ' ' ? "a space or tab" : fmt::format("'{}'", separator_), excerpt(line));
-    }
-    if (is_doubtful_name(from, to) || is_doubtful_name(to, from)) {
-      source_.fail(at,
-                   "cannot tell where the names end in '{}'. Write one link on each line, with the same "
-                   "separator throughout, and put names with spaces or punctuation in double quotes",
-                   excerpt(line));
-    }
-    if (separator == ' ' && line_without_tab_.empty()) line_without_tab_ = line;
-    has_spaces_between_tabs_ |= separator == '\t' && (has_bare_space(from) || has_bare_space(to));
-    return {unquoted(from, at), unquoted(to, at), rest};
-  }
-
-  /// Catches "a, b" among "c d", the adjacency list "a: b c", and "a b<tab>5".
-  static bool is_doubtful_name(std::string_view name, std::string_view other) {
-    if (name.ends_with(',') || name.ends_with(';') || (name.ends_with(':') && !name.ends_with("::")))
-      return true;
-    return has_bare_space(name) && parse_number(other);
-  }
-
-  std::string_view unquoted(std::string_view name, Offset at) const {
-    if (!name.starts_with('"')) return name;
-    if (name.find('"', 1) != name.size() - 1)
-      source_.fail(at, "the quotes in {} do not enclose one name", excerpt(name));
-    return name.substr(1, name.size() - 2);
-  }
-
-  void count_row(const Row& row, bool of_numbers) {
-    if (!of_numbers && named_rows_++ == rows_) ++leading_named_rows_;
-    rows_with_more_columns_ += !row.rest.empty();
-    ++rows_;
   }
 
   /// Words that occur only above a list of numbers are hardly nodes.
@@ -230,59 +176,54 @@ class EdgeListReader {
     }
   }
 
-  void refuse_missing_tab() const {
-    if (has_spaces_between_tabs_ && !line_without_tab_.empty()) {
-      source_.fail(source_.offset_of(line_without_tab_),
-                   "'{}' has no tab, but names on other lines have spaces. Put a tab between its names, or "
-                   "start it with #",
-                   excerpt(line_without_tab_));
-    }
-  }
-
-  void refuse_matrix() const {
-    std::size_t columns = 2;
-    for (std::string_view rest = first_row_.rest; !rest.empty(); ++columns) {
-      take_while(rest, is_digit);
-      if (take_while(rest, [](char c) { return is_blank(c) || c == ',' || c == ';'; }).empty() &&
-          !rest.empty())
-        return;
-    }
-    if (columns > 2 && columns == rows_ && first_row_.from == "0" && builder_.node_count() <= 2) {
+  /// A header read as a link would be a part of the network all by itself.
+  void doubt_header(std::span<const CsvRow> rows) const {
+    if (rows_ == 1 || links_at_first_two_nodes_ != 1 || !is_word(first_row_.from) ||
+        !is_word(first_row_.to) || first_row_.from == first_row_.to)
+      return;
+    if (has_word_above_numbers(rows) || could_be_titles(first_row_.from, first_row_.to)) {
       source_.fail(source_.offset_of(first_line_),
-                   "this looks like an adjacency matrix. Write one link on each line");
+                   "'{}' looks like a header. Start it with #, or if it is a link, move it down",
+                   excerpt(first_line_));
     }
+    builder_.note(fmt::format(
+        "read '{}' as a link, though neither name occurs again; if it is a header, start it with #",
+        excerpt(first_line_)));
   }
 
-  /// These files may be right as they are read, so a refusal would be wrong.
-  void note_doubts() const {
-    if (rows_with_more_columns_ > 0) {
-      builder_.note("ignored what follows the first two columns on " +
-                    counted(rows_with_more_columns_, "line"));
+  void note_further_columns(const CsvRow& first) const {
+    if (rows_with_more_columns_ == 0) return;
+    std::string note =
+        "ignored what follows the first two columns on " + counted(rows_with_more_columns_, "line");
+    if (first.fields.size() > 2) {
+      note += fmt::format(", so '{}' links '{}' and '{}'; --columns chooses others", excerpt(first_line_),
+                          excerpt(first_row_.from), excerpt(first_row_.to));
     }
-    // A line of counts would have added up to two nodes of its own.
-    const NodeIndex claimed_nodes = decimal_name(first_row_.from);
-    const bool counts_nodes =
-        claimed_nodes <= builder_.node_count() && builder_.node_count() - claimed_nodes <= 2;
-    if (rows_ > 2 && counts_nodes && decimal_name(first_row_.to) == rows_ - 1) {
-      builder_.note(fmt::format("read '{}' as a link; if it counts the nodes and links, start it with #",
-                                excerpt(first_line_)));
-    }
+    builder_.note(std::move(note));
   }
 
   static constexpr std::size_t batch_size = 64;
 
   const Source& source_;
   NetworkBuilder& builder_;
-  char separator_ = ' ';  ///< A space stands for tabs too.
-  bool has_spaces_between_tabs_ = false;
-  std::string_view first_line_, line_without_tab_;
-  Row first_row_;
+  EdgeLineSplitter splitter_;
+  LookAlikes look_alikes_;
+  std::string_view links_text_;  ///< All that is below any header.
+  std::string_view first_line_;
+  EdgeRow first_row_;
   std::vector<std::pair<std::string_view, std::string_view>> waiting_rows_;
   std::size_t rows_ = 0, named_rows_ = 0, leading_named_rows_ = 0, rows_with_more_columns_ = 0;
+  std::size_t links_at_first_two_nodes_ = 0;  ///< Counted from the first named row.
 };
 
 }  // namespace
 
-void read_edge_list(const Source& source, NetworkBuilder& builder) { EdgeListReader(source, builder).read(); }
+void read_edge_list(const Source& source, NetworkBuilder& builder) {
+  for_each_data_line(source.text(), [&](std::string_view first_line) {
+    refuse_other_opening(source, first_line);
+    EdgeListReader(source, builder, first_line).read();
+    return false;
+  });
+}
 
 }  // namespace elect

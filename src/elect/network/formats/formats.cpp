@@ -24,7 +24,7 @@ struct Format {
 void read_plain_text(const Source& source, NetworkBuilder& builder) {
   // Tabs count as drawing too, so that a grid with tabs is refused for that reason.
   const bool drawn = source.text().find_first_not_of("#. \t\n") == std::string_view::npos;
-  (drawn ? read_text_grid : read_edge_list)(source, builder);
+  (drawn && source.columns.empty() ? read_text_grid : read_edge_list)(source, builder);
 }
 
 constexpr Format formats[] = {
@@ -66,8 +66,10 @@ Reader choose_reader(const std::string& path, std::string_view format_name) {
 }
 
 LoadedNetwork read_network(const Source& source, Reader read) {
-  if (!source.columns.empty() && read != read_csv_links) {
-    throw InputError("{}: --columns is only for CSV and TSV. Drop it, or add --format csv", source.name());
+  if (!source.columns.empty() && read != read_csv_links && read != read_edge_list &&
+      read != read_plain_text) {
+    throw InputError("{}: --columns is only for CSV, TSV and edge lists. Drop it, or add --format csv",
+                     source.name());
   }
   NetworkBuilder builder(source);
   read(source, builder);

@@ -51,9 +51,15 @@ std::string quoted(const CsvRow& row) {
   return fmt::format("'{}'", excerpt(fmt::to_string(fmt::join(row.fields, ","))));
 }
 
+/// pandas leaves the title of its index empty, and numbers the columns that have none.
+bool starts_data_frame(Rows table) {
+  return table.size() > 1 && table[0][0].empty() && !table[1][0].empty() && numbers_its_columns(table[0], 1);
+}
+
 class LinkColumnFinder {
  public:
-  LinkColumnFinder(const Source& source, Rows rows) : source_(source), rows_(rows) {}
+  LinkColumnFinder(const Source& source, Rows rows, bool is_csv)
+      : source_(source), rows_(rows), is_csv_(is_csv) {}
 
   LinkColumns find() const {
     if (!source_.columns.empty()) return requested();
@@ -63,7 +69,7 @@ class LinkColumnFinder {
     }
     const std::size_t first = first_filled_column(rows_);
     const Rows table = table_in(first, first + 1);
-    refuse_matrix(table, first);
+    refuse_matrix(source_, table, first);
     if (has_word_above_numbers(table) || starts_apart(table, first, first + 1)) {
       source_.fail(
           table.front().at,
@@ -72,6 +78,10 @@ class LinkColumnFinder {
           quoted(table.front()));
     }
     return {first, first + 1, table.front(), false};
+  }
+
+  std::optional<LinkColumns> find_named() const {
+    return source_.columns.empty() ? under_usual_titles() : requested();
   }
 
  private:
@@ -96,8 +106,8 @@ class LinkColumnFinder {
   LinkColumns at_positions(std::size_t from, std::size_t to) const {
     if (const auto usual = under_usual_titles()) return {from, to, usual->top, true};
     const Rows table = table_in(from, to);
-    const bool has_header = has_word_above_numbers(table);
-    if (!has_header && starts_apart(table, from, to)) {
+    const bool has_header = has_word_above_numbers(table) || starts_data_frame(table);
+    if (!has_header && is_csv_ && starts_apart(table, from, to)) {
       source_.fail(table.front().at,
                    "cannot tell whether {} is a header or a link. Give --columns the columns' titles, after "
                    "adding a row of them if there is none",
@@ -134,22 +144,13 @@ class LinkColumnFinder {
              !row[0].starts_with("# ");
     });
     if (top == rows_.end()) {
-      source_.fail(rows_.front().at,
-                   "expected node names in columns {} and {}, but found {}. Separate columns by commas, "
-                   "semicolons or tabs; for spaces use --format edgelist",
-                   from + 1, to + 1, quoted(rows_.front()));
+      source_.fail(rows_.front().at, "expected node names in columns {} and {}, but found {}. {}", from + 1,
+                   to + 1, quoted(rows_.front()),
+                   is_csv_
+                       ? "Separate columns by commas, semicolons or tabs; for spaces use --format edgelist"
+                       : "Correct --columns");
     }
     return {top, rows_.end()};
-  }
-
-  static bool has_word_above_numbers(Rows table) {
-    const CsvRow& top = table.front();
-    if (table.size() == 1 || std::ranges::any_of(top.fields, is_number)) return false;
-    for (std::size_t column = 0; column < top.fields.size(); ++column) {
-      const auto holds_number = [&](const CsvRow& row) { return is_number(row[column]); };
-      if (!means_no_number(top[column]) && std::ranges::all_of(table.subspan(1), holds_number)) return true;
-    }
-    return false;
   }
 
   /// A header read as a link would be a part of the network all by itself.
@@ -181,35 +182,55 @@ class LinkColumnFinder {
     }
   }
 
-  void refuse_matrix(Rows table, std::size_t first) const {
-    const std::size_t width = table.front().filled_width() - first;
-    if (width < 3 || std::min(width, rows_.size()) != table.size()) return;
-    bool zero_diagonal = true, only_bits = true;
-    for (std::size_t i = 0; i < table.size(); ++i) {
-      zero_diagonal &= parse_number(table[i][first + i]) == 0.0;
-      for (std::size_t j = first; j < first + width; ++j)
-        only_bits &= table[i][j] == "0" || table[i][j] == "1";
-    }
-    if (zero_diagonal || only_bits) {
-      source_.fail(table.front().at, "this looks like an adjacency matrix. Write one link in each row");
-    }
-  }
-
   const Source& source_;
   Rows rows_;
+  bool is_csv_;
 };
 
 }  // namespace
 
 LinkColumns find_link_columns(const Source& source, std::span<const CsvRow> rows) {
-  return LinkColumnFinder(source, rows).find();
+  return LinkColumnFinder(source, rows, true).find();
 }
 
-bool names_usual_link_columns(std::string_view first, std::string_view second) {
-  const CsvRow row{.fields = {first, second}};
-  return std::ranges::any_of(usual_titles, [&](const Titles& titles) {
-    return !usual_columns(row, titles[0]).empty() && !usual_columns(row, titles[1]).empty();
-  });
+std::optional<LinkColumns> find_named_columns(const Source& source, Rows rows) {
+  // In a list of links, a later "from to" is just a link.
+  return LinkColumnFinder(source, source.columns.empty() ? rows.first(1) : rows, false).find_named();
+}
+
+bool has_word_above_numbers(Rows table) {
+  const CsvRow& top = table.front();
+  if (table.size() == 1 || std::ranges::any_of(top.fields, is_number)) return false;
+  for (std::size_t column = 0; column < top.fields.size(); ++column) {
+    const auto holds_number = [&](const CsvRow& row) { return is_number(row[column]); };
+    if (!means_no_number(top[column]) && std::ranges::all_of(table.subspan(1), holds_number)) return true;
+  }
+  return false;
+}
+
+bool numbers_its_columns(const CsvRow& row, std::size_t first) {
+  for (std::size_t column = first; column < row.fields.size(); ++column) {
+    if (decimal_name(row[column]) != column - first) return false;
+  }
+  return true;
+}
+
+void refuse_matrix(const Source& source, Rows table, std::size_t first) {
+  const std::size_t width = std::max(table.front().filled_width(), first) - first;
+  if (width < 3 || table.size() < 2) return;
+  // Of a large matrix only the first rows are at hand, less any title.
+  const bool square = table.size() == width || (table.size() < width && 2 * table.size() > sampled_rows);
+  bool zero_diagonal = square, only_bits = square || width > 3;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    zero_diagonal &= parse_number(table[i][first + i]) == 0.0;
+    for (std::size_t j = first; only_bits && j < first + width; ++j) {
+      const std::optional<double> entry = parse_number(table[i][j]);
+      only_bits = entry == 0.0 || entry == 1.0;
+    }
+  }
+  if (zero_diagonal || only_bits) {
+    source.fail(table.front().at, "this looks like an adjacency matrix. Write one link in each row");
+  }
 }
 
 }  // namespace elect

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "elect/network/formats/csv.hpp"
 
 namespace elect {
 
-/// Where a CSV file has its links.
+/// Where a table has its links.
 struct LinkColumns {
   std::size_t from, to;
   CsvRow top;  ///< The table's first row. Anything above it is a title.
@@ -17,7 +18,16 @@ struct LinkColumns {
 /// header. The rows are the file's first, and there is at least one.
 LinkColumns find_link_columns(const Source& source, std::span<const CsvRow> rows);
 
-/// Whether two words are a header such as "source" and "target", in either order.
-bool names_usual_link_columns(std::string_view first, std::string_view second);
+/// For an edge list: the columns that the source's `columns` or usual titles in the first row name, if any.
+std::optional<LinkColumns> find_named_columns(const Source& source, std::span<const CsvRow> rows);
+
+/// Whether the first row has no number, and tops a column of them.
+bool has_word_above_numbers(std::span<const CsvRow> table);
+
+/// Whether the row reads 0, 1, 2, ... from column `first`.
+bool numbers_its_columns(const CsvRow& row, std::size_t first);
+
+/// Refuses an adjacency matrix that starts in column `first`.
+void refuse_matrix(const Source& source, std::span<const CsvRow> table, std::size_t first);
 
 }  // namespace elect
