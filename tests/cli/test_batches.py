@@ -92,3 +92,9 @@ def test_the_catalogue_lists_what_runs(elect):
     names = [entry["name"] for entry in elect.json("algorithms")]
     assert names == ["fair", "fair-timed", "kkm", "attiya", "chang-roberts", "peterson", "extinction"]
     assert elect.json("info", "ring:5")["algorithms"] == [name for name in names if name != "fair-timed"]
+
+
+def test_the_encoding_holds_for_the_weights_too(elect):
+    network = elect.write("net.csv", "source,target\nZoë,René\n".encode("cp1252"))
+    weights = elect.write("w.csv", "name,weight\nZoë,0\nRené,2\n".encode("cp1252"))
+    assert elect.json("run", network, "--weights", weights, "--encoding", "cp1252")["leader"] == "René"

@@ -28,9 +28,10 @@ double parse_rate_exponent(std::string_view text) {
 }
 
 /// Returns the total.
-double set_weights(const std::string& source, Scenario& scenario) {
+double set_weights(const ElectionOptions& options, Scenario& scenario) {
+const std::string& source = options.weights;
   if (source.empty()) return scenario.network->node_count();
-  std::vector<double> weights = load_weights(source, *scenario.network);
+  std::vector<double> weights = load_weights(source, *scenario.network, options.weights_encoding);
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   if (total == 0) throw InputError("--weights {}: all weights are 0, so nobody could lead", source);
   if (total > 1e100)
@@ -56,7 +57,7 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
   Settings settings{.as_printed = options.as_printed, .rate_exponent = parse_rate_exponent(options.rate)};
   choose_traversal(options.traversal, *network, shape, settings);
 
-  const double total_weight = set_weights(options.weights, scenario);
+  const double total_weight = set_weights(options, scenario);
   if (!scenario.weights.empty() && settings.rate_exponent != 1) {
     throw InputError("--rate {} is defined for unit weights only; leave out --rate or --weights",
                      options.rate);

@@ -26,7 +26,7 @@ Source::Source(std::string name, std::string bytes, std::size_t first_line)
   if (const Offset offset = find_non_text(text_); offset != std::string_view::npos) {
     const auto byte = static_cast<unsigned char>(text_[offset]);
     fail(offset,
-         "byte 0x{:02X} is {}. Save the file as plain text in UTF-8, or for a network, name its encoding: "
+         "byte 0x{:02X} is {}. Save the file as plain text in UTF-8, or name its encoding: "
          "--encoding cp1252, say, or --encoding utf-16",
          byte, byte < ' ' ? "a control code" : "not UTF-8");
   }
