@@ -5,7 +5,7 @@ from typing import Any
 
 import pytest
 from playwright.sync_api import expect
-from viewer_driver import Viewer
+from viewer_driver import PICTURE, Viewer
 
 DEADLOCK = "check ring:2 -a kkm --as-printed --reorder"
 
@@ -151,7 +151,7 @@ def test_the_page_follows_the_theme_and_fits_a_phone(viewer: Viewer) -> None:
     assert viewer.page.evaluate("document.documentElement.scrollWidth") == 360
     light = viewer.picture()
     viewer.page.emulate_media(color_scheme="dark")
-    assert viewer.picture() != light
+    viewer.page.wait_for_function(f"(light) => {PICTURE} !== light", arg=light, timeout=5000)
     viewer.page.click("#theme")
     assert viewer.picture() == light
 

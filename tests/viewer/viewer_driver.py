@@ -7,6 +7,8 @@ from typing import Any
 from browser import PAINTED, open_replay
 from playwright.sync_api import Page
 
+PICTURE = "document.getElementById('network').toDataURL()"
+
 
 class Viewer:
     """Makes a replay page with the command, and uses it."""
@@ -48,7 +50,7 @@ class Viewer:
 
     def picture(self) -> str:
         self.page.evaluate(PAINTED)
-        return str(self.page.evaluate("document.getElementById('network').toDataURL()"))
+        return str(self.page.evaluate(PICTURE))
 
     def everything(self) -> tuple[str, str]:
         return self.text("main"), self.picture()
