@@ -49,7 +49,7 @@ def real_network():
     """Finds a published network. Their licences keep them out of the repository."""
 
     def find(name):
-        path = Path(os.environ.get("ELECT_NETWORKS", ROOT.parent / "shared/networks/real")) / name
+        path = Path(os.environ.get("ELECT_NETWORKS", ROOT / "tests/published")) / name
         if not path.exists():
             pytest.skip(f"set ELECT_NETWORKS to a folder that has {name}")
         return path.resolve()

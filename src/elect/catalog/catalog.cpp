@@ -29,7 +29,7 @@ double parse_rate_exponent(std::string_view text) {
 
 /// Returns the total.
 double set_weights(const ElectionOptions& options, Scenario& scenario) {
-const std::string& source = options.weights;
+  const std::string& source = options.weights;
   if (source.empty()) return scenario.network->node_count();
   std::vector<double> weights = load_weights(source, *scenario.network, options.weights_encoding);
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);

@@ -14,9 +14,9 @@ struct ElectionOptions {
   std::string initiators = "all";
   std::string delay;  ///< If empty, the algorithm's default.
   std::string rate = "weight";
-  std::string weights;  ///< If empty, all are 1.
+  std::string weights;           ///< If empty, all are 1.
   std::string weights_encoding;  ///< If empty, UTF-8.
-bool reorder = false;
+  bool reorder = false;
   bool as_printed = false;
   std::optional<std::uint64_t> seed;  ///< If empty, a fresh one from the system.
 };

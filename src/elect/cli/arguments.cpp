@@ -61,7 +61,8 @@ Options Arguments::network_options() {
       text_option("--format", "NAME", "The file's format, if its extension does not tell", load.format),
       text_option("--columns", "A,B", "The titles or positions of the link ends in CSV or an edge list",
                   load.columns),
-      {"--encoding", "NAME", "Of the network and weights files, such as cp1252 or utf-16 (utf-8)", [this](const std::string& name) { load.encoding = election.weights_encoding = name; }},
+      {"--encoding", "NAME", "Of the network and weights files, such as cp1252 or utf-16 (utf-8)",
+       [this](const std::string& name) { load.encoding = election.weights_encoding = name; }},
       count_option(
           "--graph", "N", "Only the Nth graph of a graph6 or sparse6 file (all)",
           [this](auto number) { load.graph = number; }, 1),

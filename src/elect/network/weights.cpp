@@ -46,7 +46,8 @@ std::string list_attributes(const Network& network) {
 
 }  // namespace
 
-std::vector<double> load_weights(const std::string& source, const Network& network, const std::string& encoding) {
+std::vector<double> load_weights(const std::string& source, const Network& network,
+                                 const std::string& encoding) {
   if (source == "degree") return degrees(network);
   if (network.data().attributes.contains(source)) return attribute_weights(source, network);
   if (means_a_file(source)) return read_weight_file(Source::from_file(source, encoding), network);
