@@ -122,3 +122,8 @@ def test_positions_are_kept_with_north_up_and_gaps_filled(elect):
     nodes = "node [ id 0 Longitude 0 Latitude 10 ] node [ id 1 ] node [ id 2 Longitude 4.5 Latitude 20 ]"
     network = elect.write("map.gml", f"graph [ {nodes} edge [ source 0 target 1 ] edge [ source 1 target 2 ] ]")
     assert layout(elect, network) == ("positions", [[0, -10], [2.25, -15], [4.5, -20]])
+
+
+def test_a_trace_does_not_tell_where_the_network_lies(elect):
+    _, lines = record(elect, elect.folder / elect.write("net.edges", "a b\n"))
+    assert json.loads(lines[0])["source"] == "net.edges"

@@ -1,6 +1,7 @@
 #include "elect/report/trace/trace_writer.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 #include "elect/report/json_values.hpp"
 #include "elect/report/trace/event_lines.hpp"
@@ -30,7 +31,8 @@ Json header(const TraceContext& context, const Instance& instance) {
     draws.push_back({node, draw.purpose, draw.port, draw.index, bits});
   return {{"format", trace_format},
           {"version", trace_version},
-          {"source", source},
+          // A trace may be mailed, and the folders above a file are nobody's business.
+          {"source", std::filesystem::path(source).filename().string()},
           {"shape", describe(election.network(), election.shape)},
           {"nodes", election.network().node_count()},
           {"wiring", wiring_names[static_cast<std::size_t>(election.network().wiring())]},
