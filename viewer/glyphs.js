@@ -115,11 +115,17 @@ export function drawNode(pen, at, radius, style) {
     fill(pen, colours.leader);
     return stroke(pen, colours.onColour, 1.5);
   }
-  drawDisc(pen, at, faded ? 0.8 * radius : radius, nodeColour(style));
-  if (role !== Role.follower) return stroke(pen, faded || role === Role.asleep ? colours.link : colours.muted, 1);
-  const width = Math.min(2.5, radius / 4);
-  stroke(pen, colours.paper, 2.2 * width);
-  stroke(pen, colours.ink, width);
+  const reach = faded ? 0.8 * radius : radius;
+  if (role !== Role.follower) {
+    drawDisc(pen, at, reach, nodeColour(style));
+    return stroke(pen, faded || role === Role.asleep ? colours.link : colours.muted, 1);
+  }
+  // A shape of its own, as the colour is the territory's and an outline is lost on a projector.
+  const half = 0.9 * reach;
+  pen.beginPath();
+  pen.roundRect(at[0] - half, at[1] - half, 2 * half, 2 * half, half / 4);
+  fill(pen, nodeColour(style));
+  stroke(pen, colours.ink, Math.min(2, radius / 5));
 }
 
 /** @param {Pen} pen @param {Point} at @param {number} radius The node's. */
@@ -137,14 +143,17 @@ export function drawGlow(pen, at, radius) {
   pen.globalAlpha = 1;
 }
 
-/** @param {Pen} pen @param {Point} at @param {number} size @param {string} text */
-export function drawBadge(pen, [x, y], size, text, faded = false) {
+/**
+ * @param {Pen} pen @param {Point} at @param {number} size @param {string} text
+ * @param {number} meaning Which of the run's badge labels it has. Every other one is square.
+ */
+export function drawBadge(pen, [x, y], size, text, meaning, faded = false) {
   pen.font = font(size, 600);
   pen.textAlign = "center";
   const height = 1.35 * size;
   const width = Math.max(height, pen.measureText(text).width + 0.6 * size);
   pen.beginPath();
-  pen.roundRect(x - width / 2, y - height / 2, width, height, height / 2);
+  pen.roundRect(x - width / 2, y - height / 2, width, height, meaning % 2 ? 0 : height / 2);
   stroke(pen, faded ? colours.link : colours.paper, 2);
   fill(pen, faded ? colours.paper : colours.ink);
   pen.fillStyle = faded ? colours.muted : colours.paper;

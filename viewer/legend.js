@@ -18,10 +18,10 @@ const radius = 7;
 /** @param {number} role @returns {Sample} */
 const nodeSample = (role, faded = false) => (pen) => glyphs.drawNode(pen, centre, radius, { role, faded });
 
-/** @type {Record<keyof Look, Sample>} */
+/** @type {Record<keyof Look, (pen: Pen, meaning: number) => void>} */
 const hintSamples = {
   territory: (pen) => [0, 1, 2].forEach((i) => glyphs.drawDisc(pen, [8 + 8 * i, 12], 6, colours.territories[i])),
-  badge: (pen) => glyphs.drawBadge(pen, centre, 11, "2"),
+  badge: (pen, meaning) => glyphs.drawBadge(pen, centre, 11, "2", meaning),
   arrow(pen) {
     glyphs.drawLine(pen, across, colours.link, 1.5);
     glyphs.drawArrowhead(pen, centre, 7);
@@ -38,15 +38,18 @@ export function legendEntries(trace, { links }) {
     if (trace.messages.kind.includes(kind)) entries.push({ label, sample: (pen) => glyphs.drawMessage(pen, centre, 7, kind) });
   });
   for (const hint of /** @type {(keyof Look)[]} */ (Object.keys(hintSamples))) {
-    const labels = new Set(trace.looks.filter((look) => look[hint]).map((look) => String(look[hint]?.[0])));
-    for (const label of labels) entries.push({ label, sample: hintSamples[hint] });
+    trace.labelsOf(hint).forEach((label, meaning) => entries.push({ label, sample: (pen) => hintSamples[hint](pen, meaning) }));
   }
   if (trace.treePorts.size) entries.push({ label: "spanning tree", sample: (pen) => glyphs.drawLine(pen, across, colours.muted, 3.3) });
   if (links.some(({ wraps }) => wraps)) {
     entries.push({ label: "wraps to the far side", sample: (pen) => glyphs.drawDashedLine(pen, across, colours.link, 1.5) });
   }
   entries.push({ label: "asleep", sample: nodeSample(Role.asleep) });
-  entries.push({ label: "has just acted", sample: (pen) => glyphs.drawGlow(pen, centre, 4) });
+  entries.push({ label: "awake", sample: nodeSample(Role.awake) });
+  entries.push({ label: "has just acted", sample: (pen) => {
+    glyphs.drawGlow(pen, centre, 5.5);
+    glyphs.drawNode(pen, centre, 5.5, { role: Role.awake });
+  } });
   if (trace.roleAfter.includes(Role.follower)) entries.push({ label: "knows the result", sample: nodeSample(Role.follower) });
   if (trace.roleAfter.includes(Role.leader)) entries.push({ label: "leader", sample: nodeSample(Role.leader) });
   return entries;

@@ -143,7 +143,8 @@ export class NetworkView {
     for (const node of visible) {
       const { arrow } = this.player.moment.look(node);
       if (!arrow) continue;
-      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.5, radius + size / 2);
+      // Short of the middle, where two that face each other would merge and a wrapping link breaks.
+      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.35, radius + size / 2);
       glyphs.drawArrowhead(pen, at, size, heading);
     }
   }

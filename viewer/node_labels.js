@@ -34,8 +34,9 @@ export function roomForCaptions({ nodes }) {
 /** The text on and around nodes, as far as there is room for it. */
 export class NodeLabels {
   /** @param {Trace} trace @param {Geometry} geometry */
-  constructor({ nodes }, geometry) {
-    this.nodes = nodes;
+  constructor(trace, geometry) {
+    const nodes = (this.nodes = trace.nodes);
+    this.badgeLabels = trace.labelsOf("badge");
     this.geometry = geometry;
     this.namesFitInside = nodes.every(({ name }) => name.length <= longestInnerName);
   }
@@ -52,7 +53,7 @@ export class NodeLabels {
     if (!badge) return;
     const reach = 1.1 * radius + 3;
     const [dx, dy] = [reach * Math.cos(badgeDirection), reach * Math.sin(badgeDirection)];
-    drawBadge(pen, [x + dx, y + dy], clamp(0.62 * radius, 8, 12), brief(badge[1]), Boolean(faded));
+    drawBadge(pen, [x + dx, y + dy], clamp(0.62 * radius, 8, 12), brief(badge[1]), this.badgeLabels.indexOf(badge[0]), Boolean(faded));
   }
 
   /** @param {Pen} pen @param {number} node @param {Point} at @param {number} radius */

@@ -68,6 +68,11 @@ export class Trace {
     return this.nodes[node].ports[port][0];
   }
 
+  /** The labels that a hint has in this run, in order of appearance. @param {keyof Look} hint */
+  labelsOf(hint) {
+    return [...new Set(this.looks.filter((look) => look[hint]).map((look) => String(look[hint]?.[0])))];
+  }
+
   /** What the bound counts: all but the announcement. @param {number} step */
   countedBy(step) {
     return this.sentBy[step] - this.announcedBy[step];

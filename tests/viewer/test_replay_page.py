@@ -171,3 +171,10 @@ def test_a_page_with_a_bad_trace_says_why(viewer: Viewer, trace: bytes, cause: s
     viewer.file.write_text(re.sub(r'(?<=octet-stream">)[^<]*', encoded, viewer.file.read_text()))
     viewer.page.goto(viewer.file.as_uri())
     expect(viewer.page.locator("#notice")).to_contain_text(cause)
+
+
+def test_every_entry_of_the_legend_has_its_own_mark(viewer: Viewer) -> None:
+    viewer.open("run clique:4 -a fair")
+    assert {"asleep", "awake", "knows the result", "level", "weight"} <= set(viewer.text("#legend").splitlines())
+    marks = viewer.page.locator("#legend canvas").evaluate_all("(all) => all.map((mark) => mark.toDataURL())")
+    assert len(set(marks)) == len(marks)
