@@ -53,8 +53,9 @@ export class Geometry {
     });
 
     const margin = isTorus ? stubLength : 0.2;
+    const drawn = [...this.points, ...this.links.filter(({ bend, wraps }) => bend && !wraps).map((link) => this.along(link, 0.5))];
     /** @param {number} axis @param {(a: number, b: number) => number} pick */
-    const extreme = (axis, pick) => this.points.reduce((best, point) => pick(best, point[axis]), this.points[0][axis]);
+    const extreme = (axis, pick) => drawn.reduce((best, point) => pick(best, point[axis]), drawn[0][axis]);
     this.bounds = {
       left: extreme(0, Math.min) - margin,
       right: extreme(0, Math.max) + margin,

@@ -1,7 +1,7 @@
 /** @import { Fields } from "viewer/format.js" */
 /** @import { Moment } from "viewer/moment.js" */
 import { byId, element } from "viewer/dom.js";
-import { fullName } from "viewer/narration.js";
+import { fullName, nameOf } from "viewer/narration.js";
 import { brief, count } from "viewer/numbers.js";
 
 const roleNames = ["asleep", "awake", "follower", "leader"];
@@ -23,7 +23,7 @@ function summary(moment, node) {
   if (identity !== undefined) fields.identity = identity;
   if (weight !== undefined) fields["own weight"] = weight;
   for (const hint of [territory, badge]) if (hint) fields[hint[0]] = hint[1];
-  if (arrow) fields[arrow[0]] = moment.trace.nodes[moment.trace.neighbour(node, arrow[1])].name;
+  if (arrow) fields[arrow[0]] = nameOf(moment.trace, moment.trace.neighbour(node, arrow[1]));
   for (const hint of [faded, marked]) if (hint) fields[hint[0]] = true;
   return fields;
 }
@@ -33,7 +33,7 @@ function details(moment, node) {
   const { trace, step, latest } = moment;
   const { fields, ports } = moment.state(node);
   const changes = step > 0 && latest[node] === step - 1 ? trace.event(step - 1) : undefined;
-  const parts = [element("h2", [`Node ${fullName(trace, node)}`]), table("", summary(moment, node)), table("State", fields, changes?.state)];
+  const parts = [element("h2", [`Node ${fullName(trace, node, Infinity)}`]), table("", summary(moment, node)), table("State", fields, changes?.state)];
   ports.slice(0, mostPorts).forEach((state, port) => {
     parts.push(table(`Port ${port}, to ${fullName(trace, trace.neighbour(node, port))}`, state, changes?.ports?.[port]));
   });

@@ -3,17 +3,18 @@
 /** @import { Send } from "viewer/format.js" */
 /** @import { Trace } from "viewer/trace.js" */
 import { Role } from "viewer/format.js";
+import { inline } from "viewer/names.js";
 import { brief, count } from "viewer/numbers.js";
 
 const mostNamedReceivers = 8;
 
-/** @param {string} text @param {number} length */
-export const shortened = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
-
 /** @param {Trace} trace @param {number} node */
-export function fullName({ nodes }, node) {
+export const nameOf = ({ nodes }, node) => inline(nodes[node].name);
+
+/** @param {Trace} trace @param {number} node @param {number} [length] */
+export function fullName({ nodes }, node, length) {
   const { name, label } = nodes[node];
-  return label && label !== name ? `${name} (${label})` : name;
+  return label && label !== name ? `${inline(name, length)} (${inline(label, length)})` : inline(name, length);
 }
 
 /** @param {Trace} trace */
@@ -35,9 +36,9 @@ export function sentence(trace, step) {
   let stimulus = event === "start" ? "starts" : "times out";
   if (message !== undefined) {
     const kind = trace.header.message_kinds[trace.messages.kind[message]];
-    stimulus = `${woken ? "is woken by" : "gets"} ${kind} from ${trace.nodes[trace.sender(message)].name}`;
+    stimulus = `${woken ? "is woken by" : "gets"} ${kind} from ${nameOf(trace, trace.sender(message))}`;
   }
-  return `node ${trace.nodes[node].name} ${stimulus}${rule ? `: ${rule}` : ""}`;
+  return `node ${nameOf(trace, node)} ${stimulus}${rule ? `: ${rule}` : ""}`;
 }
 
 /** @param {Trace} trace @param {Send} send */
@@ -55,7 +56,7 @@ export function sends(trace, step) {
   for (const send of event.sends ?? []) {
     const message = describe(trace, send);
     if (!receivers.has(message)) receivers.set(message, []);
-    receivers.get(message)?.push(trace.nodes[trace.neighbour(event.node, send.port)].name);
+    receivers.get(message)?.push(nameOf(trace, trace.neighbour(event.node, send.port)));
   }
   const parts = [...receivers].map(([message, names]) => {
     return `${message} to ${names.length > mostNamedReceivers ? `${count(names.length)} neighbours` : names.join(", ")}`;

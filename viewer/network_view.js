@@ -44,7 +44,7 @@ export class NetworkView {
     this.camera = camera;
     this.territoryColour = territoryColour;
     this.inSecondLane = assignLanes(player.trace, geometry);
-    this.labels = new NodeLabels(player.trace, geometry);
+    this.labels = new NodeLabels(player.trace, geometry, camera);
   }
 
   /** @param {Pen} pen */

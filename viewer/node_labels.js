@@ -1,3 +1,4 @@
+/** @import { Camera } from "viewer/camera.js" */
 /** @import { Pen } from "viewer/dom.js" */
 /** @import { Look } from "viewer/format.js" */
 /** @import { Geometry, Point } from "viewer/geometry.js" */
@@ -5,7 +6,7 @@
 /** @import { Trace } from "viewer/trace.js" */
 import { font } from "viewer/dom.js";
 import { drawBadge, drawLabel, nodeInk } from "viewer/glyphs.js";
-import { shortened } from "viewer/narration.js";
+import { inline } from "viewer/names.js";
 import { brief, clamp } from "viewer/numbers.js";
 import { colours } from "viewer/palette.js";
 
@@ -33,11 +34,12 @@ export function roomForCaptions({ nodes }) {
 
 /** The text on and around nodes, as far as there is room for it. */
 export class NodeLabels {
-  /** @param {Trace} trace @param {Geometry} geometry */
-  constructor(trace, geometry) {
+  /** @param {Trace} trace @param {Geometry} geometry @param {Camera} camera */
+  constructor(trace, geometry, camera) {
     const nodes = (this.nodes = trace.nodes);
     this.badgeLabels = trace.labelsOf("badge");
     this.geometry = geometry;
+    this.camera = camera;
     this.namesFitInside = nodes.every(({ name }) => name.length <= longestInnerName);
   }
 
@@ -61,7 +63,7 @@ export class NodeLabels {
     const { name, label, identity } = this.nodes[node];
     const title = label ?? (this.namesFitInside ? undefined : name);
     const lines = [];
-    if (title !== undefined) lines.push({ text: shortened(title, longestCaption), colour: colours.ink });
+    if (title !== undefined) lines.push({ text: inline(title, longestCaption), colour: colours.ink });
     if (identity !== undefined && radius > 12) lines.push({ text: `id ${identity}`, colour: colours.muted });
     if (!lines.length) return;
 
@@ -70,9 +72,16 @@ export class NodeLabels {
     const [cos, sin, reach] = [Math.cos(direction), Math.sin(direction), 1.3 * radius + 7];
     const middle = y + sin * (reach + (size * lines.length) / 2);
     pen.font = font(size);
-    pen.textAlign = cos > 0.35 ? "left" : cos < -0.35 ? "right" : "center";
+    pen.textAlign = "left";
+    const shareOnLeft = cos > 0.35 ? 0 : cos < -0.35 ? 1 : 0.5;
+    const width = Math.max(...lines.map(({ text }) => pen.measureText(text).width));
+    const wanted = x + cos * reach - shareOnLeft * width;
+    const left = x < 0 || x > this.camera.width ? wanted : clamp(wanted, 2, this.camera.width - width - 2);
+    // Pushed in from the edge it would cover its node, so it goes above, clear of a row's other captions.
+    const row = Math.abs(left - wanted) > 7 && Math.abs(sin) < 0.9 ? y - reach - (size * lines.length) / 2 : middle;
     lines.forEach(({ text, colour }, i) => {
-      drawLabel(pen, [x + cos * reach, middle + 1.15 * size * (i - (lines.length - 1) / 2)], text, colour);
+      const indent = shareOnLeft * (width - pen.measureText(text).width);
+      drawLabel(pen, [left + indent, row + 1.15 * size * (i - (lines.length - 1) / 2)], text, colour);
     });
   }
 }

@@ -5,7 +5,7 @@
 import { blank, canvasById, font } from "viewer/dom.js";
 import { Role } from "viewer/format.js";
 import { drawDisc, drawLabel, drawLine, drawMessage, drawNode } from "viewer/glyphs.js";
-import { shortened } from "viewer/narration.js";
+import { inline } from "viewer/names.js";
 import { clamp } from "viewer/numbers.js";
 import { colours, kindColour } from "viewer/palette.js";
 
@@ -80,7 +80,7 @@ export class SpaceTime {
     const drawRow = (node, lineColour, textColour) => {
       const y = this.#y(node);
       drawLine(pen, [[gutter, y], [width, y]], lineColour, 1);
-      drawLabel(pen, [gutter - 6, y], shortened(nodes[node].name, 6), textColour);
+      drawLabel(pen, [gutter - 6, y], inline(nodes[node].name, 6), textColour, gutter - 7);
     };
     pen.font = font(10);
     pen.textAlign = "right";

@@ -178,3 +178,29 @@ def test_every_entry_of_the_legend_has_its_own_mark(viewer: Viewer) -> None:
     assert {"asleep", "awake", "knows the result", "level", "weight"} <= set(viewer.text("#legend").splitlines())
     marks = viewer.page.locator("#legend canvas").evaluate_all("(all) => all.map((mark) => mark.toDataURL())")
     assert len(set(marks)) == len(marks)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [("שלום 12", "\u2068שלום 12\u2069"), ("\u2069\u202eab", "\u2068\u202eab\u2069"), ("😀" * 60, "😀" * 39 + "…")],
+    ids=["right-to-left", "override", "long"],
+)
+def test_a_name_does_not_disturb_its_sentence(viewer: Viewer, name: str, told: str) -> None:
+    viewer.open_edited("run path:1", lambda lines: lines[1].update(name=name))
+    viewer.press("End")
+    assert viewer.text("#sentence").startswith(f"node {told} starts")
+    assert viewer.text("#verdict") == f"Node {told} leads"
+
+
+def test_long_names_and_parallel_links_stay_in_the_picture(viewer: Viewer) -> None:
+    def widen(lines: list[Any]) -> None:
+        for node in (0, 1):
+            lines[1 + node].update(name=f"{node} has rather a long name", ports=[[1 - node, port] for port in range(6)])
+
+    border_is_blank = """(canvas) => {
+        const { width, height } = canvas;
+        const sides = [[0, 0, 1, height], [width - 1, 0, 1, height], [0, 0, width, 1], [0, height - 1, width, 1]];
+        return sides.every((side) => !canvas.getContext("2d").getImageData(...side).data.some(Boolean));
+    }"""
+    viewer.open_edited("run path:2", widen)
+    assert viewer.page.locator("#network").evaluate(border_is_blank)
