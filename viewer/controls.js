@@ -4,6 +4,7 @@ import { byId } from "viewer/dom.js";
 
 const zoomFactor = 1.4;
 const panPixels = 60;
+const menuKeys = [" ", "Home", "End", "PageUp", "PageDown"];
 
 /** @param {Player} player @param {Camera} camera @param {{save: () => void, switchTheme: () => void}} page */
 export function bindControls(player, camera, { save, switchTheme }) {
@@ -50,8 +51,11 @@ export function bindControls(player, camera, { save, switchTheme }) {
 
   for (const { button, act } of commands) if (button) byId(button).addEventListener("click", act);
   document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    const belongsToTarget = target === speed || (key === " " && target instanceof HTMLButtonElement);
+    const { target } = event;
+    // Shift decides a letter's case, whatever Caps Lock says.
+    const letter = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
+    const key = event.key.length === 1 ? letter : event.key;
+    const belongsToTarget = target === speed ? menuKeys.includes(key) : key === " " && target instanceof HTMLButtonElement;
     const command = commands.find(({ keys }) => keys.includes(key));
     if (!command || belongsToTarget || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

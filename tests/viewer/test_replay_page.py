@@ -204,3 +204,23 @@ def test_long_names_and_parallel_links_stay_in_the_picture(viewer: Viewer) -> No
     }"""
     viewer.open_edited("run path:2", widen)
     assert viewer.page.locator("#network").evaluate(border_is_blank)
+
+
+@pytest.mark.parametrize("width", [360, 800, 1024, 1280])
+def test_the_slider_and_the_sentence_have_room(viewer: Viewer, width: int) -> None:
+    viewer.page.set_viewport_size({"width": width, "height": 768})
+    viewer.open("run ring:3 -a peterson")
+    assert viewer.page.evaluate("document.getElementById('scrubber').clientWidth") > 200
+    for _ in range(8):
+        viewer.press("ArrowRight")
+        viewer.step()
+        assert viewer.page.locator("#caption").evaluate("(box) => box.scrollHeight <= box.clientHeight")
+
+
+def test_keys_work_from_the_speed_menu_and_with_caps_lock(viewer: Viewer) -> None:
+    viewer.open("run ring:4 -a kkm")
+    viewer.page.focus("#speed")
+    viewer.press("ArrowRight", "ArrowDown")
+    assert (viewer.step(), viewer.page.input_value("#speed")) == (1, "2")
+    viewer.press("N", "N", "N", "Shift+n")
+    assert viewer.text("#inspector h2") == "Node 1"
