@@ -15,13 +15,16 @@ export function savePicture(view, legend) {
   const { camera, player: { trace, moment } } = view;
   const canvas = document.createElement("canvas");
   const legendHeight = legend.length * sampleSize.height;
-  const bodyHeight = Math.max(camera.height, legendHeight);
-  const { pen, width, height } = blank(canvas, camera.width + legendWidth, bodyHeight + captionHeight, density);
+  const bodyHeight = Math.max(camera.height, legendHeight + sampleSize.height);
+  const { pen, width } = blank(canvas, camera.width + legendWidth, bodyHeight + captionHeight, density);
+  pen.save();
+  pen.translate(0, (bodyHeight - camera.height) / 2);
+  pen.beginPath();
+  pen.rect(0, 0, camera.width, camera.height);
+  pen.clip();
   view.draw(pen);
+  pen.restore();
 
-  pen.fillStyle = colours.paper;
-  pen.fillRect(camera.width, 0, legendWidth, height);
-  pen.fillRect(0, camera.height, width, height);
   pen.font = font(17, 600);
   pen.textAlign = "center";
   drawLabel(pen, [width / 2, bodyHeight + captionHeight / 2], sentence(trace, moment.step), colours.ink, width - 20);
