@@ -161,7 +161,9 @@ export class NetworkView {
     const half = Math.max(1, this.camera.scale / 2);
     for (const node of visible) {
       const style = this.#style(node);
-      bodies.add(this.#pixels[node], half, style.role === Role.asleep ? colours.link : glyphs.nodeColour(style));
+      const colour = glyphs.nodeColour(style);
+      // Without their outline, these fills would vanish on the paper.
+      bodies.add(this.#pixels[node], half, colour === colours.paper || colour === colours.rule ? colours.link : colour);
       if (this.player.moment.look(node).marked) dots.add(this.#pixels[node], half / 3, colours.alarm);
       else if (style.role === Role.follower) dots.add(this.#pixels[node], half / 3, colours.muted);
     }
