@@ -106,6 +106,9 @@ def test_the_buttons_play_pause_and_step(viewer: Viewer) -> None:
     page.get_by_label("Play").click()
     expect(page.locator("#scrubber")).to_have_value(page.get_attribute("#scrubber", "max") or "")
     expect(page.get_by_label("Play")).to_be_visible()
+    page.select_option("#speed", "steps")
+    page.get_by_label("Play").click()
+    assert viewer.step() < 5
     page.click("#verdict")
     assert viewer.text("#sentence").endswith("leads")
     page.click("#space-time", position={"x": 5, "y": 20})
