@@ -44,7 +44,7 @@ export class NetworkView {
     this.camera = camera;
     this.territoryColour = territoryColour;
     this.inSecondLane = assignLanes(player.trace, geometry);
-    this.labels = new NodeLabels(player.trace, geometry);
+    this.labels = new NodeLabels(player.trace, geometry, camera);
   }
 
   /** @param {Pen} pen */
@@ -143,7 +143,8 @@ export class NetworkView {
     for (const node of visible) {
       const { arrow } = this.player.moment.look(node);
       if (!arrow) continue;
-      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.5, radius + size / 2);
+      // Short of the middle, where two that face each other would merge and a wrapping link breaks.
+      const { at, heading } = this.#place(this.geometry.ports[node][arrow[1]], 0.35, radius + size / 2);
       glyphs.drawArrowhead(pen, at, size, heading);
     }
   }
@@ -160,7 +161,9 @@ export class NetworkView {
     const half = Math.max(1, this.camera.scale / 2);
     for (const node of visible) {
       const style = this.#style(node);
-      bodies.add(this.#pixels[node], half, style.role === Role.asleep ? colours.link : glyphs.nodeColour(style));
+      const colour = glyphs.nodeColour(style);
+      // Without their outline, these fills would vanish on the paper.
+      bodies.add(this.#pixels[node], half, colour === colours.paper || colour === colours.rule ? colours.link : colour);
       if (this.player.moment.look(node).marked) dots.add(this.#pixels[node], half / 3, colours.alarm);
       else if (style.role === Role.follower) dots.add(this.#pixels[node], half / 3, colours.muted);
     }

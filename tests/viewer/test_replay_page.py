@@ -106,6 +106,9 @@ def test_the_buttons_play_pause_and_step(viewer: Viewer) -> None:
     page.get_by_label("Play").click()
     expect(page.locator("#scrubber")).to_have_value(page.get_attribute("#scrubber", "max") or "")
     expect(page.get_by_label("Play")).to_be_visible()
+    page.select_option("#speed", "steps")
+    page.get_by_label("Play").click()
+    assert viewer.step() < 5
     page.click("#verdict")
     assert viewer.text("#sentence").endswith("leads")
     page.click("#space-time", position={"x": 5, "y": 20})
@@ -171,3 +174,56 @@ def test_a_page_with_a_bad_trace_says_why(viewer: Viewer, trace: bytes, cause: s
     viewer.file.write_text(re.sub(r'(?<=octet-stream">)[^<]*', encoded, viewer.file.read_text()))
     viewer.page.goto(viewer.file.as_uri())
     expect(viewer.page.locator("#notice")).to_contain_text(cause)
+
+
+def test_every_entry_of_the_legend_has_its_own_mark(viewer: Viewer) -> None:
+    viewer.open("run clique:4 -a fair")
+    assert {"asleep", "awake", "knows the result", "level", "weight"} <= set(viewer.text("#legend").splitlines())
+    marks = viewer.page.locator("#legend canvas").evaluate_all("(all) => all.map((mark) => mark.toDataURL())")
+    assert len(set(marks)) == len(marks)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [("שלום 12", "\u2068שלום 12\u2069"), ("\u2069\u202eab", "\u2068\u202eab\u2069"), ("😀" * 60, "😀" * 39 + "…")],
+    ids=["right-to-left", "override", "long"],
+)
+def test_a_name_does_not_disturb_its_sentence(viewer: Viewer, name: str, told: str) -> None:
+    viewer.open_edited("run path:1", lambda lines: lines[1].update(name=name))
+    viewer.press("End")
+    assert viewer.text("#sentence").startswith(f"node {told} starts")
+    assert viewer.text("#verdict") == f"Node {told} leads"
+
+
+def test_long_names_and_parallel_links_stay_in_the_picture(viewer: Viewer) -> None:
+    def widen(lines: list[Any]) -> None:
+        for node in (0, 1):
+            lines[1 + node].update(name=f"{node} has rather a long name", ports=[[1 - node, port] for port in range(6)])
+
+    border_is_blank = """(canvas) => {
+        const { width, height } = canvas;
+        const sides = [[0, 0, 1, height], [width - 1, 0, 1, height], [0, 0, width, 1], [0, height - 1, width, 1]];
+        return sides.every((side) => !canvas.getContext("2d").getImageData(...side).data.some(Boolean));
+    }"""
+    viewer.open_edited("run path:2", widen)
+    assert viewer.page.locator("#network").evaluate(border_is_blank)
+
+
+@pytest.mark.parametrize("width", [360, 800, 1024, 1280])
+def test_the_slider_and_the_sentence_have_room(viewer: Viewer, width: int) -> None:
+    viewer.page.set_viewport_size({"width": width, "height": 768})
+    viewer.open("run ring:3 -a peterson")
+    assert viewer.page.evaluate("document.getElementById('scrubber').clientWidth") > 200
+    for _ in range(8):
+        viewer.press("ArrowRight")
+        viewer.step()
+        assert viewer.page.locator("#caption").evaluate("(box) => box.scrollHeight <= box.clientHeight")
+
+
+def test_keys_work_from_the_speed_menu_and_with_caps_lock(viewer: Viewer) -> None:
+    viewer.open("run ring:4 -a kkm")
+    viewer.page.focus("#speed")
+    viewer.press("ArrowRight", "ArrowDown")
+    assert (viewer.step(), viewer.page.input_value("#speed")) == (1, "2")
+    viewer.press("N", "N", "N", "Shift+n")
+    assert viewer.text("#inspector h2") == "Node 1"
