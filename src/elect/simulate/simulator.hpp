@@ -56,7 +56,8 @@ class Simulator final : public Engine {
     while (const Event* next = queue_.pop()) {
       const Event event = *next;
       Node node(this, store_.header(event.target));
-      if (++events % events_between_checks == 0 && !may_go_on(node, events)) [[unlikely]] {
+      ++events;
+      if (events % events_between_checks == 0 && !may_go_on(node, events)) [[unlikely]] {
         break;
       }
       if (event.in == no_port) [[unlikely]] {
