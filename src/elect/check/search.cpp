@@ -127,7 +127,8 @@ class Search {
 
   /// Counts inputs handled, not states: in a large network one state alone can take minutes.
   void work(std::uint64_t inputs) {
-    if ((work_ += inputs) < 50'000) return;
+    work_ += inputs;
+    if (work_ < 50'000) return;
     work_ = 0;
     if (!limits_.keep_going(seen_.size())) stop(Stop::interrupted);
   }

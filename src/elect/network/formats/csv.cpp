@@ -127,7 +127,7 @@ std::string_view CsvSplitter::take_field() {
     if (closing != npos && rest_[closing] == ')') rest_.remove_prefix(closing);
   }
   take_while(rest_, [&](char c) { return !ends_field(c); });
-  return trim({start, rest_.data()});
+  return trim({start, static_cast<std::size_t>(rest_.data() - start)});
 }
 
 std::string_view CsvSplitter::take_quoted_field() {

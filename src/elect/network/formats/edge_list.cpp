@@ -134,11 +134,12 @@ class EdgeListReader {
   /// Integers cannot look alike, so a list pays for comparing only from its first other name.
   void compare_names_above(std::string_view line) {
     link_waiting_rows();
-    for_each_data_line({links_text_.data(), line.data()}, [&](std::string_view earlier) {
-      const CsvRow row = splitter_.columns_on(earlier);
-      for (const std::size_t column : {0, 1}) look_alikes_.add(row[column], row.at);
-      return true;
-    });
+    for_each_data_line(links_text_.substr(0, line.data() - links_text_.data()),
+                       [&](std::string_view earlier) {
+                         const CsvRow row = splitter_.columns_on(earlier);
+                         for (const std::size_t column : {0, 1}) look_alikes_.add(row[column], row.at);
+                         return true;
+                       });
   }
 
   NodeIndex mention_and_compare(std::string_view name, Offset at) {
