@@ -1,5 +1,8 @@
 import json
 import os
+import pty
+import select
+import signal
 import subprocess
 from pathlib import Path
 
@@ -33,6 +36,23 @@ class Elect:
     def json(self, *arguments, stdin=""):
         (result,) = self.json_lines(*arguments, stdin=stdin)
         return result
+
+    def interrupt(self, *arguments):
+        """Presses Ctrl-C once progress shows on the terminal. Gives that progress line and the partial result."""
+        screen, terminal = pty.openpty()
+        command = [self.path, *map(str, arguments), "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as child:
+            try:
+                assert select.select([screen], [], [], 60)[0]
+                progress = os.read(screen, 1000).decode()
+                child.send_signal(signal.SIGINT)
+                result = json.loads(child.communicate(timeout=60)[0])
+            finally:
+                child.kill()
+                os.close(screen)
+                os.close(terminal)
+        assert child.returncode == 3
+        return progress, result
 
     def write(self, name, content):
         (self.folder / name).write_bytes(as_bytes(content))

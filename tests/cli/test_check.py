@@ -3,10 +3,7 @@
 import itertools
 import json
 import os
-import pty
 import re
-import select
-import signal
 import subprocess
 
 import pytest
@@ -281,20 +278,8 @@ def test_the_peak_memory_stays_within_the_limit(elect, arguments):
     "arguments", ["clique:9 -a extinction", "clique:300 -a extinction --initiators all", "ring:12 -a kkm --all-ids"]
 )
 def test_ctrl_c_ends_a_check_without_a_claim(elect, arguments):
-    screen, terminal = pty.openpty()
-    command = [elect.path, "check", *arguments.split(), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as child:
-        try:
-            # The progress line shows that the work, and so the handler, is under way.
-            assert select.select([screen], [], [], 60)[0]
-            assert b"state" in os.read(screen, 1000)
-            child.send_signal(signal.SIGINT)
-            result = json.loads(child.communicate(timeout=60)[0])
-        finally:
-            child.kill()
-            os.close(screen)
-            os.close(terminal)
-    assert child.returncode == 3
+    progress, result = elect.interrupt("check", *arguments.split())
+    assert "state" in progress
     expect_no_claim(result)
 
 

@@ -1,8 +1,5 @@
 import json
-import os
-import pty
 import re
-import select
 import shlex
 import signal
 import subprocess
@@ -99,38 +96,16 @@ def test_the_repeat_command_keeps_every_option(elect, arguments):
 
 @pytest.mark.parametrize("algorithm", ["fair", "kkm"])
 def test_ctrl_c_prints_the_trials_so_far(elect, algorithm):
-    screen, terminal = pty.openpty()
-    command = [elect.path, "trials", "tree:10", "-a", algorithm, "-n", "1e15", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as child:
-        try:
-            # The progress bar shows that the work, and so the handler, is under way.
-            assert select.select([screen], [], [], 60)[0]
-            assert b"trials" in os.read(screen, 1000)
-            child.send_signal(signal.SIGINT)
-            batch = json.loads(child.communicate(timeout=60)[0])
-        finally:
-            child.kill()
-            os.close(screen)
-            os.close(terminal)
-    assert child.returncode == 3
+    progress, batch = elect.interrupt("trials", "tree:10", "-a", algorithm, "-n", "1e15")
+    assert "trials" in progress
     assert not batch["complete"]
     assert 0 < batch["trials"] == sum(batch["wins"].values())
 
 
 def test_ctrl_c_abandons_a_long_trial(elect):
-    screen, terminal = pty.openpty()
     # 2e10 messages.
-    command = [elect.path, "trials", "ring:2e5", "-a", "chang-roberts", "--ids", "descending", "-n", "1", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as child:
-        try:
-            assert select.select([screen], [], [], 60)[0]
-            child.send_signal(signal.SIGINT)
-            batch = json.loads(child.communicate(timeout=60)[0])
-        finally:
-            child.kill()
-            os.close(screen)
-            os.close(terminal)
-    assert (child.returncode, batch["trials"], batch["failures"]) == (3, 0, 0)
+    _, batch = elect.interrupt("trials", "ring:2e5", "-a", "chang-roberts", "--ids", "descending", "-n", 1)
+    assert (batch["trials"], batch["failures"]) == (0, 0)
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 3), (signal.SIGTERM, -signal.SIGTERM)])

@@ -42,7 +42,7 @@ class NetworkBuilder {
   void set_property(NodeIndex node, std::string_view key, std::string_view value, Offset at);
   void set_number(NodeIndex node, std::string_view key, double value);
 
-  void note(std::string line) { notes_.push_back(std::move(line)); }
+  void note(std::string_view line) { notes_.emplace_back(line); }
 
   NodeIndex node_count() const { return data_.names.size(); }
 
