@@ -4,6 +4,7 @@
 #include <cmath>
 #include <compare>
 #include <cstdint>
+#include <tuple>
 
 #include "elect/algorithms/gamma.hpp"
 #include "elect/algorithms/settings.hpp"
@@ -15,9 +16,13 @@ namespace elect {
 struct DeathTime {
   double time = 0;
   std::uint32_t word = 0;
-  ELECT_FIELDS(time, word)
+  std::uint32_t rank = 0;  ///< Counts before the time. Only re-election uses it.
+  ELECT_FIELDS(time, word, rank)
 
-  auto operator<=>(const DeathTime&) const = default;
+  bool operator==(const DeathTime&) const = default;
+  std::partial_ordering operator<=>(const DeathTime& other) const {
+    return std::tie(rank, time, word) <=> std::tie(other.rank, other.time, other.word);
+  }
 };
 
 // Equal rates would favour central nodes. With the absorbed weight as the rate, a subtree's
@@ -43,9 +48,11 @@ double draw_lifetime(auto& node, Purpose purpose, Port port, double below) {
 
 /// When a node that becomes a leaf at `since` dies.
 DeathTime draw_death(auto& node, Purpose purpose, Port port, double below, const DeathTime& since) {
-  if (node.weight() == 0) return since;
+  std::uint32_t rank = 0;
+  if constexpr (requires { node.rank(); }) rank = node.rank();
+  if (node.weight() == 0 && rank == 0) return since;
   const DeathTime own{since.time + draw_lifetime(node, purpose, port, below),
-                      node.random({Purpose::tie_break, port}) | 1};
+                      node.random({Purpose::tie_break, port}) | 1, rank};
   return own < since ? since : own;
 }
 

@@ -9,7 +9,7 @@
 namespace elect {
 
 /// Builds a spanning tree, then runs an election for trees on it.
-template <class Tree, class Election>
+template <class Tree, class Election, unsigned MaxEarly = Tree::max_early_messages>
 struct OnSpanningTree {
   static constexpr Assumptions assumes = Tree::assumes;
   using Message = JoinedMessages<typename Tree::Message, typename Election::Message>;
@@ -27,7 +27,7 @@ struct OnSpanningTree {
   Election election;
   bool electing = false;
   std::uint8_t early_count = 0;
-  std::array<Early, Tree::max_early_messages> early{};
+  std::array<Early, MaxEarly> early{};
   ELECT_FIELDS(tree, election, electing, early_count, early)
 
   Rule on_start(auto& node) { return begin_when_ready(node, tree.on_start(node)); }
