@@ -51,7 +51,7 @@ TEST(Algorithms, TheReductionChangesNoResultAndSampledRunsFallWithinIt) {
         Scenario scenario = *election.scenario;
         scenario.delay = DelayModel::parse(delay);
         const Outcome run = election.plan.make_engine(std::make_shared<const Scenario>(scenario))->run(0);
-        ASSERT_EQ(find_failure(run, election.network(), result.most_messages), std::nullopt);
+        ASSERT_EQ(find_failure(run, *election.scenario, result.most_messages), std::nullopt);
         EXPECT_GE(run.messages, result.fewest_messages);
         EXPECT_TRUE(result.winners[run.leader]);
       }

@@ -69,7 +69,7 @@ void for_each_checked_trial(const Election& election, auto check) {
   std::vector<Identity> identities;
   for (int trial = 0; trial < 40; ++trial) {
     const Outcome& outcome = engine->run(trial);
-    RC_ASSERT(find_failure(outcome, election.network(), election.plan.message_bound).value_or("").empty());
+    RC_ASSERT(find_failure(outcome, *election.scenario, election.plan.message_bound).value_or("").empty());
     election.scenario->draw_initiators(trial, initiators);
     election.scenario->draw_identities(trial, identities);
     check(outcome, initiators, identities);

@@ -40,7 +40,7 @@ struct OnSpanningTree {
 
   Rule on_message(auto& node, Port in, const decltype(Early::message)& message) {
     if (electing) return election.on_message(node, in, message);
-    if (early_count == early.size()) {
+    if (early_count >= MaxEarly) {
       node.fail("more neighbours are ahead of it than its spanning tree allows");
       return {"has no room to hold it"};
     }
@@ -65,7 +65,9 @@ struct OnSpanningTree {
     if (electing || !tree.ready(node)) return rule;
     electing = true;
     election.begin(node, PortSet::where(node.degree(), [&](Port port) { return tree.contains(node, port); }));
-    for (unsigned i = 0; i < early_count; ++i) election.on_message(node, early[i].in, early[i].message);
+    for (const Early& held : early) {
+      if (held.in != no_port) election.on_message(node, held.in, held.message);
+    }
     early = {};
     early_count = 0;
     return {"knows its tree ports, joins the election"};

@@ -27,6 +27,7 @@ struct Algorithm {
   std::string default_delay = "exp:1";
 
   std::function<Plan(const Request&)> plan;
+  std::function<Plan(const Request&)> plan_under_faults;  ///< If it can recover from them.
 };
 
 }  // namespace elect

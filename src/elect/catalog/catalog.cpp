@@ -43,6 +43,20 @@ double set_weights(const ElectionOptions& options, Scenario& scenario) {
   return std::max(total, 1.0);
 }
 
+void require_fit_for_faults(const Algorithm& algorithm, const ElectionOptions& options) {
+  if (!algorithm.plan_under_faults)
+    throw InputError("{} does not recover from faults; use -a fair", algorithm.name);
+  const auto refuse = [](bool given, std::string_view option, std::string_view reason) {
+    if (given) throw InputError("under --faults {}; leave out {}", reason, option);
+  };
+  refuse(options.reorder, "--reorder", "links are FIFO, as TCP and serial lines are");
+  refuse(options.initiators != "all", "--initiators", "every node starts when it boots");
+  refuse(options.traversal != "auto" && options.traversal != "dfs", "--traversal",
+         "only dfs fits every part");
+  refuse(options.rate != "weight", "--rate", "the election is the fair one");
+  refuse(options.as_printed, "--as-printed", "the protocol is our own");
+}
+
 Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network>& network,
                  const Shape& shape, const ElectionOptions& options) {
   require_connected(*network, shape);
@@ -63,7 +77,14 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
                      options.rate);
   }
 
-  Plan plan = algorithm.plan({*network, shape, scenario, settings});
+  if (!options.faults.empty()) {
+    require_fit_for_faults(algorithm, options);
+    scenario.faults = std::make_shared<const FaultPlan>(
+        FaultPlan{.scripts = std::vector<NodeScript>(network->node_count())});
+  }
+
+  Plan plan =
+      (scenario.faults ? algorithm.plan_under_faults : algorithm.plan)({*network, shape, scenario, settings});
   if (plan.assumes.network == NetworkClass::polyominoid && !network->on_grid()) {
     throw InputError("{} reads compass directions, and this network has no grid points; use a grid, or kkm",
                      algorithm.name);

@@ -16,6 +16,7 @@ struct ElectionOptions {
   std::string rate = "weight";
   std::string weights;           ///< If empty, all are 1.
   std::string weights_encoding;  ///< If empty, UTF-8.
+  std::string faults;            ///< If empty, the network never changes. See `with_faults`.
   bool reorder = false;
   bool as_printed = false;
   std::optional<std::uint64_t> seed;  ///< If empty, a fresh one from the system.

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "elect/check/counterexample.hpp"
+#include "elect/check/placements.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/machine.hpp"
 #include "elect/support/text.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr NodeIndex max_nodes_checked = 10'000;
 constexpr NodeIndex max_nodes_for_all_identities = 12;
+constexpr NodeIndex max_nodes_with_faults = 12;
 
 // As unit exponentials these are ln 2 and 2 ln 2, so sums of them tie exactly.
 constexpr std::uint32_t short_life = 1U << 31;
@@ -29,6 +31,13 @@ void refuse_hopeless(const Instance& instance, const CheckOptions& options) {
     throw InputError("--all-ids takes at most {}, and this network has {}; give one order with --ids",
                      counted(max_nodes_for_all_identities, "node"), nodes);
   }
+  if (instance.scenario().faults && nodes > max_nodes_with_faults) {
+    throw InputError(
+        "check --faults takes at most {}, and this network has {}; run --faults random:K samples instead",
+        counted(max_nodes_with_faults, "node"), with_commas(nodes));
+  }
+  if (!instance.scenario().faults && !options.fault_kinds.empty())
+    throw InputError("--fault-kinds needs --faults K");
   const auto is_exponential = [](double weight) { return weight == 0 || weight == 1; };
   if (options.few_lifetimes && !std::ranges::all_of(instance.scenario().weights, is_exponential)) {
     throw InputError("--draws few needs weights of 0 or 1; leave out one of the two options");
@@ -45,7 +54,7 @@ bool next_lifetimes(std::vector<FixedDraw>& draws) {
 /// Adds one instance to the result.
 void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
                     CheckResult& result) {
-  const check::Limits limits{message_bound,
+  const check::Limits limits{instance.scenario().message_limit(message_bound),
                              options.max_bytes != 0 ? options.max_bytes : physical_memory_bytes() / 2,
                              [&](std::uint64_t states) {
                                return !options.keep_going || options.keep_going(result.states + states);
@@ -73,10 +82,10 @@ void check_instance(const Instance& instance, std::uint64_t message_bound, const
   }
 }
 
-}  // namespace
-
-CheckResult check_schedules(Instance instance, std::uint64_t message_bound, const CheckOptions& options) {
-  refuse_hopeless(instance, options);
+/// Adds every order of identities and choice of lifetimes that the options ask for. Returns whether all is
+/// well.
+bool check_variants(Instance instance, std::uint64_t message_bound, const CheckOptions& options,
+                    CheckResult& result) {
   const bool permute = options.all_identities && instance.protocol().description().assumes.identities;
   if (permute) std::iota(instance.identities.begin(), instance.identities.end(), 0);
   if (options.few_lifetimes) {
@@ -86,19 +95,34 @@ CheckResult check_schedules(Instance instance, std::uint64_t message_bound, cons
       return instance.fixed_draws.emplace_back(FixedDraw{seeded.node, seeded.draw, short_life}).bits;
     };
   }
-
-  CheckResult result{.winners = std::vector<bool>(instance.network().node_count())};
-  while (true) {
-    check_instance(instance, message_bound, options, result);
-    if (result.verdict != CheckResult::Verdict::ok) return result;
-    if (!next_lifetimes(instance.fixed_draws) &&
-        !(permute && std::ranges::next_permutation(instance.identities).found))
-      return result;
-    if (options.keep_going && !options.keep_going(result.states)) {
+  do {
+    if (result.instances > 0 && options.keep_going && !options.keep_going(result.states)) {
       result.verdict = CheckResult::Verdict::interrupted;
-      return result;
+    } else {
+      check_instance(instance, message_bound, options, result);
     }
+    if (result.verdict != CheckResult::Verdict::ok) return false;
+  } while (next_lifetimes(instance.fixed_draws) ||
+           (permute && std::ranges::next_permutation(instance.identities).found));
+  return true;
+}
+
+}  // namespace
+
+CheckResult check_schedules(Instance instance, std::uint64_t message_bound, const CheckOptions& options) {
+  refuse_hopeless(instance, options);
+  CheckResult result{.winners = std::vector<bool>(instance.network().node_count())};
+  if (!instance.scenario().faults) {
+    check_variants(instance, message_bound, options, result);
+    return result;
   }
+  check::for_each_placement(instance.network(), options.faults,
+                            options.fault_kinds.empty() ? Fault::all_kinds() : options.fault_kinds,
+                            [&](const FaultPlan& plan) {
+                              instance.set_faults(plan);
+                              return check_variants(instance, message_bound, options, result);
+                            });
+  return result;
 }
 
 }  // namespace elect

@@ -15,7 +15,9 @@ struct CheckOptions {
   bool all_identities = false;
   bool few_lifetimes = false;  ///< Every lifetime takes each of two values, so that times tie.
   bool reduce = true;
-  std::uint64_t max_bytes = 0;  ///< 0 for half of the memory.
+  unsigned faults = 0;                   ///< The most in one run, for a protocol that recovers from them.
+  std::vector<Fault::Kind> fault_kinds;  ///< If empty, all.
+  std::uint64_t max_bytes = 0;           ///< 0 for half of the memory.
 
   /// Hears the number of states now and then. Returning false ends the check early.
   std::function<bool(std::uint64_t)> keep_going;
@@ -36,7 +38,8 @@ struct CheckResult {
   enum class Verdict : std::uint8_t { ok, violated, out_of_memory, interrupted };
 
   Verdict verdict = Verdict::ok;
-  std::uint64_t instances = 0;  ///< One for each order of identities and choice of lifetimes.
+  std::uint64_t instances =
+      0;  ///< One for each placement of faults, order of identities and choice of lifetimes.
   std::uint64_t states = 0;
   std::uint64_t transitions = 0;
   double miss_chance = 0;  ///< That two states shared a hash, so that one went unexplored.

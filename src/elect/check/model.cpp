@@ -16,6 +16,19 @@ void take_role(Model::Local& local, Role role) {
 
 }  // namespace
 
+LocalId Model::initial(NodeIndex node) {
+  Local local{node, instance_.initial_state(node)};
+  if (const auto& faults = instance_.scenario().faults)
+    local.view = {faults->scripts[node], instance_.network().degree(node)};
+  return intern(std::move(local));
+}
+
+LocalId Model::having_seen_split(LocalId id) {
+  Local local = locals_[id];
+  local.saw_split = true;
+  return intern(std::move(local));
+}
+
 Move Model::learn_move(LocalId local, const Input& input) {
   const Move move = run_handler(local, input);
   verify_promises();
@@ -51,16 +64,25 @@ Move Model::run_handler(LocalId from, const Input& input) {
       if (follow->leader) local.followed = follow->leader;
     } else if (const auto* fail = std::get_if<action::Fail>(&action)) {
       complain(local, fail->reason);
+    } else if (const auto* report = std::get_if<Report>(&action)) {
+      local.view.apply(*report);
+      local.role = local.view.standing.role;
+      const auto* notice = std::get_if<Notice>(report);
+      local.saw_split = local.saw_split || (notice != nullptr && notice->wipes());
     }
   }
   charge(96 + outputs.capacity() * sizeof(Input));
   const bool eventful = local.role == Role::leader || local.complaint != nullptr;
+  const NodeView& before = locals_[from].view;
+  const bool visible = std::tuple(before.leads(), before.last_win, before.up) !=
+                           std::tuple(local.view.leads(), local.view.last_win, local.view.up) ||
+                       local.saw_split != locals_[from].saw_split;
   const LocalId next = intern(std::move(local));
   if (next != from) {
     promises_[from].heirs.push_back(next);
     for (const Input& stale : promises_[from].stale) must_be_stale_.emplace_back(next, stale);
   }
-  return moves_[key(from, input)] = {next, messages, eventful, outputs};
+  return moves_[key(from, input)] = {next, messages, eventful, outputs, visible};
 }
 
 bool Model::ask_if_stale(LocalId local, const Input& input) {
@@ -109,11 +131,17 @@ LocalId Model::intern(Local local) {
                 local.followed ? *local.followed + std::uint64_t{1} : 0,
                 local.wavered,
                 local.complaint != nullptr};
+  if (instance_.scenario().faults) {
+    // The rest of the view follows from the protocol's own state.
+    const Standing<Identity>& standing = local.view.standing;
+    values.insert(values.end(), {standing.settled, standing.members, standing.settled ? standing.epoch : 0,
+                                 standing.leader, local.view.last_win, local.saw_split});
+  }
   instance_.protocol().read_state(local.state.memory, values);
   for (Port port = 0; port < instance_.network().degree(local.node); ++port) {
     instance_.protocol().read_port(local.state.memory, port, values);
   }
-  const std::uint64_t bytes = 448 + 8 * (values.capacity() + local.state.memory.size());
+  const std::uint64_t bytes = 544 + 8 * (values.capacity() + local.state.memory.size());
   const auto [entry, fresh] = local_ids_.try_emplace(std::move(values), locals_.size());
   if (fresh) {
     locals_.push_back(std::move(local));

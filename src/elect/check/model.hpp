@@ -32,6 +32,8 @@ struct Move {
   std::uint32_t messages;  ///< Without announcements.
   bool eventful;           ///< The node leads or complains, so the whole state needs a look.
   std::span<const Input> outputs;
+  bool visible =
+      false;  ///< Under faults: it changes who leads or which links are up, and there order matters.
 };
 
 /// An instance as tables over small numbers. Each distinct node state and message is stored once,
@@ -45,6 +47,10 @@ class Model {
     std::optional<Identity> followed;
     bool wavered = false;  ///< It has followed two identities, so one of them wrongly.
     const char* complaint = nullptr;
+
+    // Under faults.
+    NodeView view;
+    bool saw_split = false;  ///< The network has not always been whole.
   };
 
   struct InputDetail {
@@ -62,7 +68,8 @@ class Model {
   const Local& local(LocalId id) const { return locals_[id]; }
   const InputDetail& detail(const Input& input) const { return inputs_[input.id]; }
 
-  LocalId initial(NodeIndex node) { return intern({node, instance_.initial_state(node)}); }
+  LocalId initial(NodeIndex node);
+  LocalId having_seen_split(LocalId id);
   Input start_of(NodeIndex node) { return intern(node, {Stimulus::start, no_port}); }
 
   Move move(LocalId local, const Input& input) {

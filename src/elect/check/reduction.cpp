@@ -10,7 +10,18 @@ Reduction::Reduction(const System& system, std::uint64_t patience)
 bool Reduction::narrow(std::span<const LocalId> locals, std::span<const Input> pending) {
   ++round_;
   agenda_.clear();
-  return freeze(locals, pending) && others_leave_them_alone(locals, pending);
+  return freeze(locals, pending) && move_unseen(locals, pending) && others_leave_them_alone(locals, pending);
+}
+
+bool Reduction::move_unseen(std::span<const LocalId> locals, std::span<const Input> pending) const {
+  if (!system_.watches_overlaps(locals)) return true;
+  for (std::size_t index = 0; index < pending.size(); ++index) {
+    const Input& input = pending[index];
+    if (chosen(input.node) && system_.is_enabled(pending, index) &&
+        system_.model().move(locals[input.node], input).visible)
+      return false;
+  }
+  return true;
 }
 
 bool Reduction::hear(const Input& input, std::span<const LocalId> locals) {

@@ -16,7 +16,8 @@ namespace elect::check {
 /// behaviour does not depend on timing, and that one run stands for all.
 ///
 /// This keeps every state in which a run can end, every run's message count, and the existence of
-/// an endless run. Two leaders and complaints last, so it keeps those too.
+/// an endless run. Two leaders and complaints last, so it keeps those too. Under faults two leaders
+/// may overlap for a moment only, so there no visible move is put ahead of the others.
 class Reduction {
  public:
   /// The trial run gives up after `patience` steps.
@@ -39,6 +40,7 @@ class Reduction {
   };
 
   bool freeze(std::span<const LocalId> locals, std::span<const Input> pending);
+  bool move_unseen(std::span<const LocalId> locals, std::span<const Input> pending) const;
   bool others_leave_them_alone(std::span<const LocalId> locals, std::span<const Input> pending);
 
   /// Notes that the input's node hears it. Returns false if it then has a choice of what to hear first.

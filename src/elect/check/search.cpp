@@ -119,8 +119,9 @@ class Search {
     if (result_.violation.over_bound || system_.is_wrong(locals_, pending(), eventful)) return report_path();
     if (system_.may_end(locals_, pending())) {
       path_.back().remaining = {0, 0};
-      system_.read_roles(locals_, roles_);
-      result_.winners[roles_.leader] = true;
+      for (NodeIndex node = 0; node < locals_.size(); ++node) {
+        if (system_.model().local(locals_[node]).role == Role::leader) result_.winners[node] = true;
+      }
     }
     list_choices();
   }
@@ -190,7 +191,7 @@ class Search {
   std::vector<LocalId> locals_;
   std::uint64_t locals_hash_ = 0;
   Pending scratch_;
-  Outcome roles_;
+
   std::uint64_t work_ = 0;
 };
 

@@ -8,7 +8,8 @@ System::System(Model& model, const Rules& rules)
     : model_(model),
       rules_(rules),
       fifo_(!model.instance().scenario().reorder),
-      optional_starts_(model.instance().protocol().description().assumes.start != Start::everyone) {}
+      optional_starts_(model.instance().protocol().description().assumes.start != Start::everyone),
+      changing_(model.instance().scenario().faults != nullptr) {}
 
 System::Beginning System::begin() const {
   const Instance& instance = model_.instance();
@@ -18,6 +19,7 @@ System::Beginning System::begin() const {
     state.locals.push_back(model_.initial(node));
     if (rules_.any_initiators) state.pending.push_back(model_.start_of(node));
   }
+  state.locals[0] = noting_split(state.locals, state.locals[0]);
   if (rules_.any_initiators) return beginning;
 
   std::vector<NodeIndex> initiators;
@@ -40,7 +42,8 @@ System::Beginning System::begin() const {
 Move System::apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index,
                    Pending& next) const {
   const NodeIndex node = pending[index].node;
-  const Move move = model_.move(locals[node], pending[index]);
+  Move move = model_.move(locals[node], pending[index]);
+  if (move.visible) move.next = noting_split(locals, move.next);
   next.resize(pending.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pending.size(); ++i) {
@@ -92,11 +95,35 @@ void System::read_roles(std::span<const LocalId> locals, Outcome& outcome) const
   }
 }
 
+bool System::has_split(std::span<const LocalId> locals) const {
+  return std::ranges::any_of(locals, [&](LocalId id) { return model_.local(id).saw_split; });
+}
+
+// No real node could know this. The one whose move splits the network just keeps it for the search.
+LocalId System::noting_split(std::span<const LocalId> locals, LocalId next) const {
+  if (!watches_overlaps(locals)) return next;
+  const Views views = [&](NodeIndex node) -> const NodeView& {
+    return model_.local(node == model_.local(next).node ? next : locals[node]).view;
+  };
+  return is_whole(model_.instance().network(), views) ? next : model_.having_seen_split(next);
+}
+
+bool System::breaks_promise(std::span<const LocalId> locals, bool at_end) const {
+  const Views views = [&](NodeIndex node) -> const NodeView& { return model_.local(locals[node]).view; };
+  if (roles_.leader != no_node && !has_split(locals)) {
+    for (NodeIndex other = 0; other < locals.size(); ++other) {
+      if (find_overlap(model_.instance().network(), views, roles_.leader, other)) return true;
+    }
+  }
+  return at_end && find_unsettled(model_.instance().scenario(), views);
+}
+
 bool System::is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const {
   const bool at_end = may_end(locals, pending);
   if (!at_end && !eventful) return false;
   read_roles(locals, roles_);
-  if (at_end) return find_failure(roles_, model_.instance().network(), UINT64_MAX).has_value();
+  if (changing_) return roles_.complaint != nullptr || breaks_promise(locals, at_end);
+  if (at_end) return find_failure(roles_, model_.instance().scenario(), UINT64_MAX).has_value();
   return roles_.second_leader != no_node || roles_.complaint != nullptr;
 }
 

@@ -70,8 +70,8 @@ class System {
   /// Whether a run may end here: something has started, and nothing more has to happen.
   bool may_end(std::span<const LocalId> locals, std::span<const Input> pending) const;
 
-  /// The roles and complaints, without counts or times.
-  void read_roles(std::span<const LocalId> locals, Outcome& outcome) const;
+  /// Whether the order of `visible` moves can still decide if a property holds.
+  bool watches_overlaps(std::span<const LocalId> locals) const { return changing_ && !has_split(locals); }
 
   /// Whether the state breaks a property other than the bound. `eventful` is that of the last move.
   bool is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const;
@@ -83,10 +83,18 @@ class System {
   static std::uint64_t hash(const State& state) { return hash(state.locals) + hash(state.pending); }
 
  private:
+  /// The roles and complaints, without counts or times.
+  void read_roles(std::span<const LocalId> locals, Outcome& outcome) const;
+
+  bool has_split(std::span<const LocalId> locals) const;
+  LocalId noting_split(std::span<const LocalId> locals, LocalId next) const;
+  bool breaks_promise(std::span<const LocalId> locals, bool at_end) const;
+
   Model& model_;
   Rules rules_;
   bool fifo_;
   bool optional_starts_;
+  bool changing_;
   mutable Outcome roles_;
 };
 

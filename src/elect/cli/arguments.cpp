@@ -188,6 +188,7 @@ Exit Arguments::report_failure(const Program& program, const Election& failed, s
   add_changed("--delay", election.delay, usual.election.delay);
   add_changed("--rate", election.rate, usual.election.rate);
   add_changed("--weights", election.weights, usual.election.weights);
+  add_changed("--faults", election.faults, usual.election.faults);
   add_changed("--reorder", election.reorder, false);
   add_changed("--as-printed", election.as_printed, false);
 

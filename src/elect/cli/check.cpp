@@ -1,6 +1,7 @@
 #include "elect/check/check.hpp"
 
 #include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/faults.hpp"
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/recording.hpp"
 #include "elect/cli/terminal.hpp"
@@ -27,6 +28,15 @@ struct Check : Arguments {
                     throw InputError("--draws must be seed or few, not '{}'", mode);
                   search.few_lifetimes = mode == "few";
                 }},
+               count_option(
+                   "--faults", "K", "Also explore every placement of up to K faults",
+                   [this](auto count) {
+                     search.faults = count;
+                     election.faults = std::to_string(count);
+                   },
+                   0, 16),
+               {"--fault-kinds", "LIST", "all, links, or some such as crash,reboot (all)",
+                [this](const std::string& list) { search.fault_kinds = parse_fault_kinds(list); }},
                {"--max-memory", "SIZE", "Stop there, with exit status 3: 500M, 8G (half of the memory)",
                 [this](const std::string& size) { search.max_bytes = parse_bytes(size, "--max-memory"); }},
                {"--no-reduction", "", "Explore every interleaving, also the equivalent ones",

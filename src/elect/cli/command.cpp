@@ -29,8 +29,8 @@ void add_option(CLI::App& parser, const Option& option) {
 void refuse_shared_files(const CLI::App& parsed, const Options& options) {
   std::vector<std::pair<const Option*, std::filesystem::path>> files;
   for (const Option& option : options) {
-    const bool names_file =
-        option.is_output() || !option.names.starts_with('-') || option.names == "--weights";
+    const bool names_file = option.is_output() || !option.names.starts_with('-') ||
+                            option.names == "--weights" || option.names == "--faults";
     const CLI::Option* given = parsed.get_option(option.names.substr(option.names.find(',') + 1));
     if (!names_file || given->empty()) continue;
     std::error_code unreachable;

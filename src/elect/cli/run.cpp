@@ -1,3 +1,4 @@
+#include "elect/catalog/faults.hpp"
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/recording.hpp"
 #include "elect/report/json.hpp"
@@ -11,15 +12,19 @@ struct Run : Arguments {
   RecordingOptions record;
 
   Options options() {
-    return join({network_options(),
-                 election_options(),
-                 {count_option("--trial", "I", "Repeats trial I of a batch with this seed (0)",
-                               [this](auto number) { trial = number; }),
-                  json_option()},
-                 record.options(*this, "the run")});
+    return join(
+        {network_options(),
+         election_options(),
+         {count_option("--trial", "I", "Repeats trial I of a batch with this seed (0)",
+                       [this](auto number) { trial = number; }),
+          text_option("--faults", "SCRIPT", "Such as '50 crash leader; 99 boot', a file of that, or random:K",
+                      election.faults),
+          json_option()},
+         record.options(*this, "the run")});
   }
 
-  Exit act(const Program& program, const Election& chosen) const {
+  Exit act(const Program& program, const Election& prepared) const {
+    const Election chosen = with_faults(prepared, election, trial);
     Recording recording(record);
     const RunResult result = recording.wanted()
                                  ? trace_run({source, chosen, election}, trial, recording.sink())

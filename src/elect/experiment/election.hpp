@@ -62,7 +62,7 @@ struct RunResult {
 /// Simulates and verifies one trial.
 inline RunResult run_election(const Election& election, std::uint64_t trial) {
   const Outcome outcome = election.plan.make_engine(election.scenario)->run(trial);
-  return {outcome, find_failure(outcome, election.network(), election.plan.message_bound)};
+  return {outcome, find_failure(outcome, *election.scenario, election.plan.message_bound)};
 }
 
 }  // namespace elect

@@ -51,7 +51,7 @@ Sample Sampler::simulate(std::uint64_t trial, Workspace& workspace) const {
   workspace.simulator->keep_going = std::ref(workspace.keep_going);
   const Outcome& outcome = workspace.simulator->run(trial);
   workspace.abandoned = outcome.abandoned;
-  if (find_failure(outcome, election_.network(), election_.plan.message_bound)) return {};
+  if (find_failure(outcome, *election_.scenario, election_.plan.message_bound)) return {};
   Sample sample = sample_of(outcome.leader, outcome.last_port, outcome.duration);
   sample.messages = outcome.messages;
   return sample;

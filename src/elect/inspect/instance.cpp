@@ -12,12 +12,15 @@ Instance::Instance(std::shared_ptr<const AnyProtocol> protocol, std::shared_ptr<
   scenario_->draw_identities(trial, identities);
 }
 
+void Instance::set_faults(const FaultPlan& plan) { scenario_ = scenario_->under(plan); }
+
 Turn Instance::turn_of(NodeIndex node) const {
   return {.degree = network().degree(node),
           .identity = identities[node],
           .weight = scenario_->weight(node),
           .direction = [this, node](Port port) { return network().direction(node, port); },
-          .random = [this, node](const Draw& draw) { return random(node, draw); }};
+          .random = [this, node](const Draw& draw) { return random(node, draw); },
+          .script = scenario_->faults ? &scenario_->faults->scripts[node] : nullptr};
 }
 
 Instance::Step Instance::step(NodeIndex node, NodeState& state, Stimulus stimulus, Port in,

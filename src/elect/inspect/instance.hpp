@@ -43,6 +43,8 @@ class Instance {
 
   NodeState initial_state(NodeIndex node) const { return {protocol_->initial_state(network().degree(node))}; }
 
+  void set_faults(const FaultPlan& plan);
+
   Turn turn_of(NodeIndex node) const;
 
   /// Runs a handler. `in` and `message` count only for a message.

@@ -108,7 +108,8 @@ class Session {
                      follow.leader ? node.follow(*follow.leader) : node.follow(Nothing{});
                    },
                    [&](const action::Fail& fail) { node.fail(fail.reason); },
-                   [&](const action::Count& count) { node.count(count.column, count.phase); }},
+                   [&](const action::Count& count) { node.count(count.column, count.phase); },
+                   [&](const Report& report) { node.report(report); }},
         action);
   }
 

@@ -10,6 +10,7 @@
 
 #include "elect/protocol/protocol.hpp"
 #include "elect/protocol/validation.hpp"
+#include "elect/simulate/faults/promise.hpp"
 
 namespace elect {
 
@@ -47,8 +48,8 @@ struct Count {
 }  // namespace action
 
 /// Something that a handler did. A Victory means that it took the lead.
-using Action =
-    std::variant<action::Send, action::SetTimer, Victory, action::Follow, action::Fail, action::Count>;
+using Action = std::variant<action::Send, action::SetTimer, Victory, action::Follow, action::Fail,
+                            action::Count, Report>;
 
 /// One call of a handler: what it may know, and what it did.
 struct Turn {
@@ -57,9 +58,15 @@ struct Turn {
   double weight;
   std::function<Direction(Port)> direction;
   std::function<std::uint32_t(const Draw&)> random;
+  const NodeScript* script;  ///< Only under faults.
 
   std::vector<Action> actions;
   std::vector<Port> touched_ports;
+
+  /// The fault that the handler was called for, if any.
+  const Notice* notice() const {
+    return actions.empty() ? nullptr : std::get_if<Notice>(std::get_if<Report>(&actions.front()));
+  }
 };
 
 /// The node that a handler sees when its actions are recorded instead of carried out.
@@ -102,6 +109,8 @@ class RecordingNode {
   void follow(Identity leader) const { record(action::Follow{leader}); }
   void fail(const char* reason) const { record(action::Fail{reason}); }
   void count(unsigned column, unsigned phase) const { record(action::Count{column, phase}); }
+  const NodeScript& script() const { return *turn_->script; }
+  void report(const Report& report) const { record(report); }
 
  private:
   void record(Action action) const { turn_->actions.push_back(std::move(action)); }

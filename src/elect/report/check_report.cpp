@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "elect/report/json_values.hpp"
+#include "elect/report/recovery.hpp"
 #include "elect/report/text.hpp"
 #include "elect/report/trace/narration.hpp"
 
@@ -39,6 +40,13 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
                                          : "any initiators at any time";
   table.add({"schedules", fmt::format("every order, with {} and {}",
                                       election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
+  if (election.scenario->faults) {
+    std::vector<std::string_view> kinds;
+    for (const Fault::Kind kind : options.fault_kinds)
+      kinds.push_back(Fault::names[static_cast<std::size_t>(kind)]);
+    table.add({"faults", fmt::format("up to {} of {}, anywhere and at any moment", options.faults,
+                                     kinds.empty() ? "any kind" : fmt::to_string(fmt::join(kinds, ", ")))});
+  }
   if (assumes.identities) {
     const auto identities = identities_of(election);
     table.add({"identities", options.all_identities    ? "every order"
@@ -61,6 +69,9 @@ std::string check_text(std::string_view source, const Election& election, const 
   if (result.counterexample) {
     const Story story = story_of(election, *result.counterexample);
     table.add({"verdict", "VIOLATED: " + story.failure.value()});
+    if (const auto& faults = result.counterexample->instance.scenario().faults;
+        faults && !faults->faults.empty())
+      table.add({"under", describe(faults->faults, election.network())});
     table.add({"schedule",
                counted(story.steps.size(), "step") + (result.counterexample->shortest
                                                           ? ", the shortest"
@@ -78,14 +89,18 @@ std::string check_text(std::string_view source, const Election& election, const 
       {"miss chance", fmt::format("{:.1e}, as states are stored as 64-bit hashes", result.miss_chance)});
   const auto [fewest, most] =
       std::pair(with_commas(result.fewest_messages), with_commas(result.most_messages));
-  table.add(
-      {"messages", fmt::format("{} (bound {})", fewest == most ? "always " + most : fewest + " to " + most,
-                               with_commas(election.plan.message_bound))});
+  const bool changing = election.scenario->faults != nullptr;
+  table.add({"messages",
+             (fewest == most ? "always " + most : fewest + " to " + most) +
+                 (changing ? "" : fmt::format(" (bound {})", with_commas(election.plan.message_bound)))});
   const auto winners = winner_names(election, result);
   table.add({"can win", winners.size() > 1 && winners.size() == result.winners.size()
                             ? "every node"
                             : fmt::to_string(fmt::join(winners, ", "))});
-  table.add({"verdict", "ok: every run ends with exactly one leader, known to all, within the bound"});
+  table.add({"verdict", changing
+                            ? "ok: each part ends with exactly one leader, known to all; no two overlap "
+                              "unless the network splits"
+                            : "ok: every run ends with exactly one leader, known to all, within the bound"});
   return table.text();
 }
 
@@ -103,6 +118,7 @@ std::string check_json(const Election& election, const CheckOptions& options, co
                       : options.all_identities          ? Json("all")
                                                         : Json(identities_of(election))},
        {"draws", options.few_lifetimes ? "few" : "seed"},
+       {"faults", election.scenario->faults ? Json(options.faults) : Json()},
        {"messages", ok ? Json{{"min", result.fewest_messages}, {"max", result.most_messages}} : Json()},
        {"winners", ok ? Json(winner_names(election, result)) : Json()},
        {"failure", nullptr},

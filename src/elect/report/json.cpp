@@ -1,6 +1,7 @@
 #include "elect/report/json.hpp"
 
 #include "elect/report/json_values.hpp"
+#include "elect/report/recovery.hpp"
 
 namespace elect {
 namespace {
@@ -47,6 +48,7 @@ std::string info_json(const Network& network, const Shape& shape, std::span<cons
 }
 
 std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result) {
+  if (election.scenario->faults) return recovery_json(election, trial, result);
   const Outcome& outcome = result.outcome;
   const bool ok = !result.failure;
   const auto& labels = election.network().data().labels;

@@ -24,9 +24,12 @@ Json or_null(const std::optional<Value>& value, Part part = {}) {
 
 /// What every result about an election starts with.
 inline Json heading(const Election& election) {
-  return {{"algorithm", election.algorithm},          {"route", election.plan.route},
-          {"nodes", election.network().node_count()}, {"edges", election.network().edge_count()},
-          {"seed", election.scenario->seed},          {"message_bound", election.plan.message_bound}};
+  return {{"algorithm", election.algorithm},
+          {"route", election.plan.route},
+          {"nodes", election.network().node_count()},
+          {"edges", election.network().edge_count()},
+          {"seed", election.scenario->seed},
+          {"message_bound", election.scenario->faults ? Json() : Json(election.plan.message_bound)}};
 }
 
 }  // namespace elect

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "elect/report/recovery.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -75,6 +76,7 @@ std::string info_text(std::string_view source, const Network& network, const Sha
 
 std::string run_text(std::string_view source, const Election& election, std::uint64_t trial,
                      const RunResult& result) {
+  if (election.scenario->faults) return recovery_text(source, election, trial, result);
   const Outcome& outcome = result.outcome;
   const Plan& plan = election.plan;
   Table table = election_heading(source, election);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -12,8 +14,9 @@ unsigned Outcome::phases() const {
   return end;
 }
 
-std::optional<std::string> find_failure(const Outcome& outcome, const Network& network,
+std::optional<std::string> find_failure(const Outcome& outcome, const Scenario& scenario,
                                         std::uint64_t message_bound) {
+  const Network& network = *scenario.network;
   if (outcome.second_leader != no_node) {
     return fmt::format("two nodes lead, {} and {}", network.describe(outcome.leader),
                        network.describe(outcome.second_leader));
@@ -22,9 +25,14 @@ std::optional<std::string> find_failure(const Outcome& outcome, const Network& n
     return fmt::format("node {} could not go on: {}", network.describe(outcome.complainer),
                        outcome.complaint);
   }
-  if (outcome.messages > message_bound) {
+  if (const std::uint64_t limit = scenario.message_limit(message_bound); outcome.messages > limit) {
     return fmt::format("{} were sent, above the bound of {}", counted(outcome.messages, "message"),
-                       with_commas(message_bound));
+                       with_commas(limit));
+  }
+  if (scenario.faults) {
+    History history(scenario, outcome.log);
+    history.advance_to(INFINITY);
+    return history.failure();
   }
   if (outcome.leader == no_node) return "nobody leads";
   if (outcome.misinformed != no_node) {

@@ -8,6 +8,8 @@
 
 #include "elect/network/network.hpp"
 #include "elect/protocol/protocol.hpp"
+#include "elect/simulate/faults/history.hpp"
+#include "elect/simulate/scenario.hpp"
 
 namespace elect {
 
@@ -27,13 +29,14 @@ struct Outcome {
   double duration = 0;
   double finish_time = 0;
   std::array<std::array<std::uint64_t, max_count_columns>, max_count_phases> counts{};
+  std::vector<Change> log;  ///< Under faults, this stands in for the leader, the followers and the times.
 
   /// One more than the last phase that has a count.
   unsigned phases() const;
 };
 
 /// Why the election failed, unless there was exactly one leader, all knew it and the bound held.
-std::optional<std::string> find_failure(const Outcome& outcome, const Network& network,
+std::optional<std::string> find_failure(const Outcome& outcome, const Scenario& scenario,
                                         std::uint64_t message_bound);
 
 /// Runs the trials of one scenario. Each thread needs its own.

@@ -28,7 +28,7 @@ struct Key {
 
 class Randomness {
  public:
-  enum class Stream : std::uint8_t { trials, places, delays, identities, initiators };
+  enum class Stream : std::uint8_t { trials, places, delays, identities, initiators, faults };
 
   explicit constexpr Randomness(std::uint64_t seed)
       : root_(SplitMix::at(seed, 0)), trials_(branch(Stream::trials)), places_(branch(Stream::places)) {}

@@ -75,6 +75,12 @@ InitiatorChoice InitiatorChoice::parse(std::string_view text, const Network& net
   return {static_cast<NodeIndex>(nodes.size()), std::move(nodes)};
 }
 
+std::shared_ptr<const Scenario> Scenario::under(FaultPlan plan) const {
+  auto changed = std::make_shared<Scenario>(*this);
+  changed->faults = std::make_shared<const FaultPlan>(std::move(plan));
+  return changed;
+}
+
 void Scenario::draw_identities(std::uint64_t trial, std::vector<Identity>& by_node) const {
   by_node = identities.fixed;
   if (!by_node.empty()) return;

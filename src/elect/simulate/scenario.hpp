@@ -9,6 +9,7 @@
 #include "elect/network/network.hpp"
 #include "elect/protocol/protocol.hpp"
 #include "elect/simulate/delay.hpp"
+#include "elect/simulate/faults/notice.hpp"
 
 namespace elect {
 
@@ -40,8 +41,17 @@ struct Scenario {
   IdentityChoice identities;
   InitiatorChoice initiators;
   std::vector<double> weights;  ///< By node; empty if all are 1. They sum to 1 or more.
+  std::shared_ptr<const FaultPlan>
+      faults;  ///< Set if, and only if, the protocol is one for changing networks.
 
   double weight(NodeIndex node) const { return weights.empty() ? 1 : weights[node]; }
+
+  std::shared_ptr<const Scenario> under(FaultPlan plan) const;
+
+  /// The most messages of a run, given those of one election. A notice raises an epoch at most twice.
+  std::uint64_t message_limit(std::uint64_t bound) const {
+    return faults ? (2 * faults->notice_count() + 1) * bound : bound;
+  }
 
   void draw_identities(std::uint64_t trial, std::vector<Identity>& by_node) const;
   void draw_initiators(std::uint64_t trial, std::vector<NodeIndex>& nodes) const;

@@ -39,7 +39,8 @@ class Simulator final : public Engine {
             std::uint64_t message_bound)
       : scenario_(std::move(scenario)),
         settings_(settings),
-        max_events_(4 * (message_bound + scenario_->network->edge_count()) + 1'000'000),
+        max_events_(4 * (scenario_->message_limit(message_bound) + scenario_->network->edge_count()) +
+                    1'000'000),
         fifo_(!scenario_->reorder),
         randomness_(scenario_->seed),
         delays_(scenario_->delay),
@@ -152,6 +153,13 @@ class Simulator final : public Engine {
 
     void count(unsigned column, unsigned phase) const {
       ++outcome().counts[std::min(phase, max_count_phases - 1)][column % max_count_columns];
+    }
+
+    const NodeScript& script() const { return scenario().faults->scripts[header_->index]; }
+
+    void report(const Report& report) const {
+      outcome().log.push_back(
+          {simulator_->queue_.now(), header_->index, outcome().messages + outcome().announcements, report});
     }
 
     struct Runtime {

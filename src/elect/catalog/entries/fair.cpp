@@ -23,12 +23,15 @@ Plan plan_fair(const Request& request) {
 
 }  // namespace
 
+Plan plan_fair_under_faults(const Request& request);
+
 Algorithm fair_algorithm() {
   return {.name = "fair",
           .summary = "Leaf removal in logical time: every node is equally likely to lead, under any delays",
           .needs = "a connected network; on a tree, all nodes start; identities unless a tree or polyominoid",
           .bound = "N + D - 1 on a tree; 2E more on a polyominoid; elsewhere kkm's and 3(N - 1)",
-          .plan = plan_fair};
+          .plan = plan_fair,
+          .plan_under_faults = plan_fair_under_faults};
 }
 
 }  // namespace elect

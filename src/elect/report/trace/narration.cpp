@@ -15,10 +15,26 @@ std::string neighbour(const Instance& instance, NodeIndex node, Port port) {
   return instance.network().name(instance.network().links(node)[port].neighbour);
 }
 
+std::string noticing(const Instance& instance, NodeIndex node, const Notice& notice) {
+  constexpr std::array<std::string_view, Notice::names.size()> phrases{"sees its link to {} go down",
+                                                                       "sees its link to {} come up",
+                                                                       "is told again of its link to {}",
+                                                                       "crashes",
+                                                                       "boots",
+                                                                       "reboots unnoticed",
+                                                                       "is asked to rotate",
+                                                                       "is asked to resign",
+                                                                       "is asked to re-elect"};
+  return fmt::format(fmt::runtime(phrases[static_cast<std::size_t>(notice.kind)]),
+                     notice.port == no_port ? "" : neighbour(instance, node, notice.port));
+}
+
 std::string sentence(const Instance& instance, const Observation& seen) {
   const std::string node = instance.network().name(seen.what.node);
   const char* rule = seen.step.rule.text;
   if (seen.what.stimulus == Stimulus::start) return fmt::format("node {} starts: {}", node, rule);
+  if (const Notice* notice = seen.step.turn.notice())
+    return fmt::format("node {} {}: {}", node, noticing(instance, seen.what.node, *notice), rule);
   if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out: {}", node, rule);
   Values values;
   return fmt::format("node {} {} {} from {}: {}", node, seen.step.woken ? "is woken by" : "gets",
@@ -49,19 +65,21 @@ std::string sends(const Instance& instance, const Observation& seen) {
 
 }  // namespace
 
-std::string endless_failure(std::size_t cycle_start, std::size_t steps) {
-  return fmt::format("the run need never end: steps {} to {} can repeat for ever", cycle_start + 1, steps);
+std::optional<std::string> failure_of(const Instance& instance, const Outcome& outcome,
+                                      std::uint64_t message_bound, std::optional<std::size_t> cycle_start,
+                                      std::size_t steps) {
+  if (!cycle_start) return find_failure(outcome, instance.scenario(), message_bound);
+  return fmt::format("the run need never end: steps {} to {} can repeat for ever", *cycle_start + 1, steps);
 }
 
 Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
                     std::optional<std::size_t> cycle_start, std::uint64_t message_bound) {
-  Story story{.cycle_start = cycle_start};
+  Story story;
   story.outcome = observe_schedule(instance, schedule, [&](const Observation& seen) {
     story.steps.push_back(sentence(instance, seen));
     story.sends.push_back(sends(instance, seen));
   });
-  story.failure = cycle_start ? endless_failure(*cycle_start, schedule.size())
-                              : find_failure(story.outcome, instance.network(), message_bound);
+  story.failure = failure_of(instance, story.outcome, message_bound, cycle_start, schedule.size());
   return story;
 }
 
@@ -75,9 +93,11 @@ std::string story_text(const Instance& instance, const Story& story) {
     table.add({fmt::format("{}.", i + 1), story.steps[i]});
     if (!story.sends[i].empty()) table.add({"", "    sends " + story.sends[i]});
   }
-  const std::string ending = story.failure ? *story.failure
-                                           : fmt::format("node {} leads, and all know it",
-                                                         instance.network().describe(story.outcome.leader));
+  const std::string ending =
+      story.failure ? *story.failure
+      : instance.scenario().faults
+          ? "each part has one leader, and all its members know it"
+          : fmt::format("node {} leads, and all know it", instance.network().describe(story.outcome.leader));
   return fmt::format("{}{}\nResult: {}.\n", text, table.text(), printable(ending));
 }
 

@@ -97,9 +97,7 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
     ++steps;
   })};
   const Outcome& outcome = result.outcome;
-  result.failure = cycle_start
-                       ? endless_failure(*cycle_start, steps)
-                       : find_failure(outcome, instance.network(), context.election.plan.message_bound);
+  result.failure = failure_of(instance, outcome, context.election.plan.message_bound, cycle_start, steps);
   sink(line({{"end", true},
              {"events", steps},
              {"leader", result.failure ? Json() : Json(outcome.leader)},

@@ -1,0 +1,99 @@
+#include "elect/report/recovery.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "elect/report/json_values.hpp"
+#include "elect/report/text.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+std::vector<std::string> names_of(std::span<const NodeIndex> nodes, const Network& network) {
+  std::vector<std::string> names;
+  for (const NodeIndex node : nodes) names.push_back(network.name(node));
+  return names;
+}
+
+std::string leaders_text(std::span<const NodeIndex> leaders, const Network& network) {
+  constexpr std::size_t most_named = 8;
+  if (leaders.size() > most_named) return "one in each of " + counted(leaders.size(), "part");
+  return leaders.empty() ? "none" : fmt::to_string(fmt::join(names_of(leaders, network), ", "));
+}
+
+}  // namespace
+
+std::string describe(std::span<const Fault> faults, const Network& network) {
+  std::string text;
+  for (const Fault& fault : faults) text += (text.empty() ? "" : "; ") + describe(fault, network);
+  return text;
+}
+
+std::string recovery_text(std::string_view source, const Election& election, std::uint64_t trial,
+                          const RunResult& result) {
+  const Network& network = election.network();
+  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome.log);
+  Table table = election_heading(source, election);
+  if (trial != 0) table.add({"trial", std::to_string(trial)});
+  const auto& leaders = recoveries.back().leaders;
+  table.add({leaders.size() > 1 ? "leaders" : "leader",
+             result.failure ? "FAILED: " + *result.failure : leaders_text(leaders, network)});
+  table.add(
+      {"messages", fmt::format("{}, and {} to announce the results", with_commas(result.outcome.messages),
+                               with_commas(result.outcome.announcements))});
+
+  Table rows("rlrrl");
+  rows.add({"time", "fault", "recovery time", "messages", "leaders then"});
+  for (const Recovery& recovery : recoveries) {
+    std::string faults = describe(recovery.faults, network);
+    if (recovery.time == 0) faults = faults.empty() ? "(start)" : "(start) " + faults;
+    rows.add({rounded(recovery.time), faults, recovery.duration ? rounded(*recovery.duration) : "unfinished",
+              with_commas(recovery.messages),
+              recovery.duration ? leaders_text(recovery.leaders, network) : ""});
+  }
+  return table.text() + '\n' + rows.text();
+}
+
+std::string recovery_json(const Election& election, std::uint64_t trial, const RunResult& result) {
+  const Network& network = election.network();
+  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome.log);
+  Json rows = Json::array();
+  for (const Recovery& recovery : recoveries) {
+    Json faults = Json::array();
+    for (const Fault& fault : recovery.faults) faults.push_back(describe(fault, network));
+    rows.push_back({{"time", recovery.time},
+                    {"faults", faults},
+                    {"recovery_time", or_null(recovery.duration)},
+                    {"messages", recovery.messages},
+                    {"leaders", recovery.duration ? Json(names_of(recovery.leaders, network)) : Json()}});
+  }
+
+  History history(*election.scenario, result.outcome.log);
+  history.advance_to(INFINITY);
+  Json parts = Json::array();
+  for (const Part& part : history.parts()) {
+    parts.push_back({{"leader", part.leader == no_node ? Json() : Json(network.name(part.leader))},
+                     {"epoch", history.view(part.members[0]).standing.epoch},
+                     {"members", names_of(part.members, network)}});
+  }
+
+  const Recovery& last = recoveries.back();
+  Json json = heading(election);
+  json.update({{"trial", trial},
+               {"ok", !result.failure},
+               {"failure", or_null(result.failure)},
+               {"leader", last.leaders.size() == 1 ? Json(network.name(last.leaders[0])) : Json()},
+               {"messages", result.outcome.messages},
+               {"announcement_messages", result.outcome.announcements},
+               {"duration", nullptr},
+               {"finish_time", last.duration ? Json(last.time + *last.duration) : Json()},
+               {"recovery_time", or_null(last.duration)},
+               {"recovery_messages", last.messages},
+               {"recoveries", rows},
+               {"parts", parts}});
+  return line(json);
+}
+
+}  // namespace elect

@@ -1,0 +1,19 @@
+// A run with faults.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "elect/experiment/election.hpp"
+
+namespace elect {
+
+std::string recovery_text(std::string_view source, const Election& election, std::uint64_t trial,
+                          const RunResult& result);
+std::string recovery_json(const Election& election, std::uint64_t trial, const RunResult& result);
+
+/// "crash 3; down 0 1"
+std::string describe(std::span<const Fault> faults, const Network& network);
+
+}  // namespace elect

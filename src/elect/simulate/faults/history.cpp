@@ -1,0 +1,82 @@
+#include "elect/simulate/faults/history.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "elect/simulate/scenario.hpp"
+
+namespace elect {
+
+History::History(const Scenario& scenario, std::span<const Change> log)
+    : scenario_(scenario), network_(*scenario.network), rest_(log) {
+  for (NodeIndex node = 0; node < network_.node_count(); ++node)
+    views_.emplace_back(scenario.faults->scripts[node], network_.degree(node));
+}
+
+Views History::views() const {
+  return [this](NodeIndex node) -> const NodeView& { return views_[node]; };
+}
+
+std::span<const Change> History::advance_to(double time) {
+  const auto passed = rest_.first(std::ranges::lower_bound(rest_, time, {}, &Change::time) - rest_.begin());
+  for (const Change& change : passed) apply(change);
+  rest_ = rest_.subspan(passed.size());
+  return passed;
+}
+
+// Losing links cannot join parts, so it is enough to look before a link comes back, and when it matters.
+bool History::has_stayed_whole() {
+  if (std::exchange(lost_links_, false)) whole_ = whole_ && is_whole(network_, views());
+  return whole_;
+}
+
+void History::apply(const Change& change) {
+  NodeView& view = views_[change.node];
+  if (const auto* notice = std::get_if<Notice>(&change.report)) {
+    if (notice->kind == Notice::Kind::up) has_stayed_whole();
+    lost_links_ = lost_links_ || notice->kind == Notice::Kind::down;
+    whole_ = whole_ && !notice->wipes();
+    return view.apply(change.report);
+  }
+  view.apply(change.report);
+  if (!view.leads() || overlap_) return;
+  const NodeIndex previous = std::exchange(last_winner_, change.node);
+  if (previous == no_node) return;
+  if (auto overlap = find_overlap(network_, views(), change.node, previous); overlap && has_stayed_whole())
+    overlap_ = std::move(overlap);
+}
+
+std::optional<std::string> History::failure() const {
+  return overlap_ ? overlap_ : find_unsettled(scenario_, views());
+}
+
+std::vector<Recovery> find_recoveries(const Scenario& scenario, std::span<const Change> log) {
+  History history(scenario, log);
+  std::vector<Recovery> recoveries;
+  std::span<const Fault> rest = scenario.faults->faults;
+  std::uint64_t sent = 0;
+  for (double time = 0; std::isfinite(time);) {
+    const auto count = std::ranges::upper_bound(rest, time, {}, &Fault::time) - rest.begin();
+    Recovery& recovery = recoveries.emplace_back(Recovery{time, rest.first(count)});
+    rest = rest.subspan(count);
+    time = rest.empty() ? INFINITY : rest[0].time;
+
+    const auto changes = history.advance_to(time);
+    if (!changes.empty())
+      recovery.messages = changes.back().messages - std::exchange(sent, changes.back().messages);
+    if (time <= scenario.faults->all_noticed[scenario.faults->faults.size() - rest.size()] ||
+        history.failure())
+      continue;
+    recovery.duration = 0;
+    for (const Change& change : changes) {
+      if (std::holds_alternative<Standing<Identity>>(change.report))
+        recovery.duration = change.time - recovery.time;
+    }
+    for (const Part& part : history.parts()) {
+      if (part.leader != no_node) recovery.leaders.push_back(part.leader);
+    }
+  }
+  return recoveries;
+}
+
+}  // namespace elect

@@ -1,0 +1,125 @@
+#include "elect/simulate/faults/script.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "elect/network/formats/source.hpp"
+#include "elect/network/formats/words.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+using Kind = Fault::Kind;
+using Words = std::vector<std::string_view>;
+
+constexpr double latest_time = 1e12;
+
+bool ends_word(char c) { return is_blank(c) || c == ';' || c == ',' || c == '\n'; }
+
+/// A statement ends at a semicolon or a line end.
+std::vector<Words> split_statements(const Source& source) {
+  std::vector<Words> statements(1);
+  for (std::string_view rest = source.text(); !rest.empty();) {
+    if (rest[0] == '#') {
+      take_while(rest, [](char c) { return c != '\n'; });
+    } else if (rest[0] == '"') {
+      const std::size_t close = rest.find_first_of("\"\n", 1);
+      if (close == rest.npos || rest[close] != '"')
+        source.fail(source.offset_of(rest), "a quote is not closed");
+      statements.back().push_back(rest.substr(1, close - 1));
+      rest.remove_prefix(close + 1);
+    } else if (!ends_word(rest[0])) {
+      statements.back().push_back(take_while(rest, [](char c) { return !ends_word(c); }));
+    } else {
+      if ((rest[0] == ';' || rest[0] == '\n') && !statements.back().empty()) statements.emplace_back();
+      rest.remove_prefix(1);
+    }
+    if (statements.size() > max_faults + 1)
+      throw InputError("{} has more than {}", source.name(), counted(max_faults, "fault"));
+  }
+  if (statements.back().empty()) statements.pop_back();
+  return statements;
+}
+
+/// Says what the kind takes, if that is not `count` nodes.
+const char* wanted_nodes(const Fault& fault, std::size_t count) {
+  if (fault.is_of_a_link()) return count == 2 ? nullptr : "the two ends of a link";
+  switch (fault.kind) {
+    case Kind::partition:
+      return count > 0 ? nullptr : "the nodes of one side";
+    case Kind::merge:
+      return count == 0 ? nullptr : "no nodes";
+    case Kind::boot:
+    case Kind::rotate:
+    case Kind::resign:
+      return count <= 1 ? nullptr : "at most one node";
+    default:
+      return count == 1 ? nullptr : "one node";
+  }
+}
+
+Fault parse_statement(const Words& words, std::span<const NodeIndex> found) {
+  const std::optional<double> time = parse_number(words[0]);
+  if (!time || *time < 0 || *time > latest_time || words.size() < 2) {
+    throw InputError("'{}' is not a time from 0 to 1e12 and a fault, as in: 10 crash leader",
+                     excerpt(fmt::to_string(fmt::join(words, " "))));
+  }
+  Fault fault{std::abs(*time), parse_fault_kind(words[1]), {found.begin() + 2, found.end()}};
+  if (const char* wanted = wanted_nodes(fault, fault.nodes.size()))
+    throw InputError("{} takes {}; end each fault with a semicolon or a line end", words[1], wanted);
+  for (std::size_t i = 2; i < words.size(); ++i) {
+    if (found[i] == no_node && words[i] != "leader")
+      throw InputError("no node is named '{}'", excerpt(words[i]));
+  }
+  return fault;
+}
+
+}  // namespace
+
+Fault::Kind parse_fault_kind(std::string_view name) {
+  const auto found =
+      std::ranges::find_if(Fault::names, [&](std::string_view known) { return same_word(known, name); });
+  if (found != Fault::names.end()) return static_cast<Kind>(found - Fault::names.begin());
+  throw InputError("there is no fault '{}'; choose from {}", excerpt(name), fmt::join(Fault::names, ", "));
+}
+
+std::string describe(const Fault& fault, const Network& network) {
+  std::string text(Fault::names[static_cast<std::size_t>(fault.kind)]);
+  for (const NodeIndex node : fault.nodes) {
+    const std::string name = node == Fault::leader ? "leader" : network.name(node);
+    text += std::ranges::any_of(name, ends_word) || name.starts_with('#') ? " \"" + name + '"' : ' ' + name;
+  }
+  return text;
+}
+
+std::vector<Fault> read_fault_script(const std::string& script, const std::string& encoding,
+                                     const Network& network) {
+  std::error_code no_such_file;
+  const bool is_file =
+      std::filesystem::exists(script, no_such_file) || std::ranges::none_of(script, is_blank);
+  const Source source = is_file ? Source::from_file(script, encoding) : Source("--faults", script);
+  const std::vector<Words> statements = split_statements(source);
+  if (statements.empty()) throw InputError("{} lists no fault; write one as: 10 crash leader", source.name());
+
+  Words all_words;  // One look-up for all, as each goes through every node.
+  for (const Words& words : statements) all_words.insert(all_words.end(), words.begin(), words.end());
+  const std::vector<NodeIndex> found = network.find(all_words);
+
+  std::vector<Fault> faults;
+  std::span<const NodeIndex> rest = found;
+  for (const Words& words : statements) {
+    try {
+      faults.push_back(parse_statement(words, rest.first(words.size())));
+    } catch (const InputError& error) {
+      source.fail(source.offset_of(words[0]), "{}", error.what());
+    }
+    rest = rest.subspan(words.size());
+  }
+  std::ranges::stable_sort(faults, {}, &Fault::time);
+  return faults;
+}
+
+}  // namespace elect
