@@ -105,6 +105,8 @@ TEST(SameResult, ExceptThatFairTimedBreaksAnExactTieItsOwnWay) {
   EXPECT_FALSE(logical.failure || timed.failure);
   EXPECT_EQ(timed.outcome.duration, logical.outcome.duration);
   EXPECT_NE(timed.outcome.leader, logical.outcome.leader);
+  EXPECT_EQ(sample(prepare("path:2", {.algorithm = "fair-timed"}), 1, EngineChoice::kernel, trial)[0].winner,
+            timed.outcome.leader);
 }
 
 TEST(SameResult, DelaysDoNotDependOnTheVectorTarget) {

@@ -40,15 +40,22 @@ std::uint64_t Sampler::workspace_bytes() const {
 void Sampler::run(std::uint64_t first_trial, std::span<Sample> samples, Workspace& workspace) const {
   if (kernel_) kernel_->run(first_trial, samples, workspace.kernel);
   for (std::size_t i = 0; i < samples.size() && !workspace.abandoned; ++i) {
-    if (kernel_ && samples[i].winner != Sample::none) continue;
-    samples[i] =
-        skips_events_ ? run_directly(first_trial + i, workspace) : simulate(first_trial + i, workspace);
+    if (!kernel_) {
+      samples[i] =
+          skips_events_ ? run_directly(first_trial + i, workspace) : simulate(first_trial + i, workspace);
+    } else if (samples[i].winner == Sample::none) {
+      // Tied times, which each protocol settles in its own way. The other trials have no count of messages.
+      const Sample settled = simulate(first_trial + i, workspace);
+      samples[i] = {settled.winner, settled.last_edge, settled.duration};
+    }
   }
 }
 
 Sample Sampler::simulate(std::uint64_t trial, Workspace& workspace) const {
-  if (!workspace.simulator) workspace.simulator = election_.plan.make_engine(election_.scenario);
-  workspace.simulator->keep_going = std::ref(workspace.keep_going);
+  if (!workspace.simulator) {
+    workspace.simulator = election_.plan.make_engine(election_.scenario);
+    workspace.simulator->keep_going = std::ref(workspace.keep_going);
+  }
   const Outcome& outcome = workspace.simulator->run(trial);
   workspace.abandoned = outcome.abandoned;
   if (find_failure(outcome, *election_.scenario, election_.plan.message_bound)) return {};

@@ -1,0 +1,106 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "checker/checking.hpp"
+#include "elect/algorithms/reelection.hpp"
+#include "elect/catalog/faults.hpp"
+#include "elect/check/placements.hpp"
+#include "elect/inspect/erased.hpp"
+#include "elect/simulate/faults/under_faults.hpp"
+#include "elections/elections.hpp"
+
+namespace elect {
+namespace {
+
+using testing::HasSubstr;
+
+enum class Flaw : std::uint8_t { none, no_greeting, ignores_down, forgets_rank, silent_rotation };
+
+/// The mistakes that hand-written elections make.
+struct Flawed : Reelection<> {
+  struct Settings : Reelection<>::Settings {
+    Flaw flaw;
+  };
+
+  Rule on_link(auto& node, Port port, bool up) {
+    const Flaw flaw = node.settings().flaw;
+    if (flaw == Flaw::forgets_rank) reign = 0;
+    if (flaw != (up ? Flaw::no_greeting : Flaw::ignores_down)) return Reelection::on_link(node, port, up);
+    node.port(port).up = up;
+    return up ? on_reelect(node) : Rule{"carries on"};
+  }
+
+  Rule on_rotate(auto& node) {
+    if (node.settings().flaw != Flaw::silent_rotation) return Reelection::on_rotate(node);
+    reign = 0;
+    settled = false;
+    return on_reelect(node);
+  }
+};
+
+CheckResult check_flawed(Flaw flaw, const std::string& source, const std::string& kinds, unsigned faults = 1,
+                         std::uint64_t seed = 1) {
+  const Election election = prepare(source, {.faults = "1", .seed = seed});
+  const Instance instance(std::make_shared<Erased<UnderFaults<Flawed>>>(Flawed::Settings{{}, flaw}),
+                          election.scenario, 0);
+  return check_both_ways(instance, election.plan.message_bound,
+                         {.faults = faults, .fault_kinds = parse_fault_kinds(kinds)});
+}
+
+std::string failure_of(const CheckResult& result) { return replayed_failure(result, 1000); }
+
+TEST(CheckFaults, TheReductionsChangeNoResult) {
+  EXPECT_EQ(check_flawed(Flaw::none, "path:2", "all").verdict, Verdict::ok);
+  EXPECT_EQ(check_flawed(Flaw::none, "path:3", "crash,boot,rotate,resign").verdict, Verdict::ok);
+  EXPECT_EQ(check_flawed(Flaw::none, "ring:3", "down").verdict, Verdict::ok);
+}
+
+// A node that reboots is in epoch 2 once its link is up. That is news only to a neighbour still in epoch 1.
+TEST(CheckFaults, WithoutTheGreetingASecondUnnoticedRebootLeavesANodeStuck) {
+  EXPECT_EQ(check_flawed(Flaw::no_greeting, "path:2", "reset", 1).verdict, Verdict::ok);
+  EXPECT_EQ(check_flawed(Flaw::no_greeting, "path:2", "reset", 2).verdict, Verdict::violated);
+  EXPECT_EQ(check_flawed(Flaw::none, "path:2", "reset", 2).verdict, Verdict::ok);
+}
+
+TEST(CheckFaults, IgnoringALostLinkLeavesNoLeader) {
+  EXPECT_THAT(failure_of(check_flawed(Flaw::ignores_down, "path:2", "down")), HasSubstr("nobody leads"));
+}
+
+// Both flaws need the second election to pick another node, which it does with probability 2/3.
+TEST(CheckFaults, FindsLeadersThatOverlapOnlyForAMoment) {
+  for (const auto& [flaw, kind] :
+       {std::pair(Flaw::forgets_rank, "down"), {Flaw::silent_rotation, "rotate"}}) {
+    std::set<std::string> failures;
+    for (std::uint64_t seed = 0; seed < 4; ++seed)
+      failures.insert(failure_of(check_flawed(flaw, "ring:3", kind, 1, seed)));
+    EXPECT_THAT(failures, testing::Contains(HasSubstr("lead at once")));
+    EXPECT_THAT(failures, testing::Each(testing::AnyOf("no counterexample", HasSubstr("lead at once"))));
+  }
+}
+
+TEST(CheckFaults, PlacesEveryFaultInEveryOrder) {
+  const struct {
+    const char* network;
+    const char* kinds;
+    unsigned most;
+    int placements;
+  } rows[] = {
+      {"ring:3", "down", 1, 1 + 3},
+      {"ring:3", "down", 2, 1 + 3 + 3 * 2},      // The node between two links notices either first.
+      {"path:4", "down", 2, 1 + 3 + 2 * 2 + 1},  // The outer links share no node.
+      {"ring:3", "up", 1, 1 + 3},                // Links that come late.
+      {"ring:3", "reboot", 1, 1 + 3 * 2},        // The node's two links come up in either order.
+      {"clique:4", "boot", 1, 1 + 4 * 6},
+      {"path:2", "crash", 3, 1 + 2 + 2},  // The second to crash has seen the first go.
+  };
+  for (const auto& row : rows) {
+    int placements = 0;
+    check::for_each_placement(load_network(row.network).network, row.most, parse_fault_kinds(row.kinds),
+                              [&](const FaultPlan&) { return ++placements; });
+    EXPECT_EQ(placements, row.placements) << row.network << ' ' << row.kinds << ' ' << row.most;
+  }
+}
+
+}  // namespace
+}  // namespace elect

@@ -1,0 +1,82 @@
+"""`run --faults` and `check --faults`. With ELECT_VERIFY set, the checker goes further."""
+
+import os
+import subprocess
+
+import pytest
+
+FURTHER = bool(os.environ.get("ELECT_VERIFY"))
+STORY = "100 crash leader; 200 boot; 300 partition 0 1; 400 merge"
+
+
+def test_a_script_gives_a_recovery_for_each_fault(elect):
+    result = elect.json("run", "clique:5", "--seed", 1, "--delay", "uniform:0,1", "--faults", STORY)
+    start, crash, boot, partition, merge = result["recoveries"]
+    assert crash["faults"] == [f"crash {start['leaders'][0]}"]
+    assert start["leaders"] != crash["leaders"] == boot["leaders"]
+    assert len(partition["leaders"]) == 2
+    assert merge["leaders"] == [result["leader"]]
+    assert result["recovery_time"] == merge["recovery_time"] == pytest.approx(result["finish_time"] - 400)
+    assert sum(row["messages"] for row in result["recoveries"]) == result["messages"] + result["announcement_messages"]
+    assert [sorted(part["members"]) for part in result["parts"]] == [list("01234")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "100 crash leader\n200 boot\n300 partition 0 1\n400 merge\n",
+        "\ufeff# time, fault\r\n1e2\tCrash\tleader\r\n\r\n400 merge  # later\r\n200,boot,,\r\n300 partition \"0\", 1",
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_the_option(elect, text):
+    run = ["run", "clique:5", "--seed", 1, "--faults"]
+    assert elect.json(*run, elect.write("my faults.txt", text)) == elect.json(*run, STORY)
+
+
+def test_a_part_without_weight_has_no_leader_and_a_lone_candidate_takes_back_its_resignation(elect):
+    weights = elect.write("weights.csv", "0,1\n1,0\n2,0\n")
+    for seed in range(5):
+        result = elect.json("run", "path:3", "--seed", seed, "--weights", weights, "--faults", "99 resign; 199 down 0 1")
+        assert [row["leaders"] for row in result["recoveries"]] == [["0"]] * 3
+        assert [part["leader"] for part in result["parts"]] == ["0", None]
+    assert elect.json("check", "path:3", "--weights", weights, "--faults", 1, "--seed", 1)["winners"] == ["0"]
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        (["--faults", "5 explode 1"], "line 1: there is no fault 'explode'"),
+        (["--faults", "crash 1"], "is not a time"),
+        (["--faults", "5 crash 9"], "no node is named '9'"),
+        (["--faults", "5 crash 1 6 boot 1"], "crash takes one node"),
+        (["--faults", "5 down 0 2"], "5 down 0 2: there is no link"),
+        (["--faults", "5 boot 1"], "at time 0 for a late boot"),
+        (["--faults", "5 crash 1; 6 crash 1"], "the node is off"),
+        (["--faults", "0 rotate"], "how the network begins"),
+        (["--faults", "1e-9 crash leader"], "nobody leads at that time"),
+        (["--faults", '5 crash "1'], "quote is not closed"),
+        (["--faults", "missing.txt"], "missing.txt"),
+        (["--faults", "random:1e9"], "at most 100,000 faults"),
+        (["--faults", "3", "-a", "kkm"], "kkm does not recover from faults"),
+        (["--faults", "3", "--reorder"], "leave out --reorder"),
+    ],
+)
+def test_bad_faults_are_refused_with_the_cause(elect, arguments, cause):
+    done = elect("run", "path:3", "--seed", 1, *arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+# Nodes, faults, their kinds, and whether for every order of identities.
+CHECKS = [(1, 2, "all", True), (2, 2, "all", True), (3, 1, "all", False), (4, 1, "links", False)]
+FURTHER_CHECKS = [(2, 4, "all", False), (3, 1, "all", True), (3, 2, "links", False), (4, 1, "links", True),
+    (4, 1, "crash,rotate,resign,reelect,partition", False), (5, 1, "down", False)]
+CONNECTED_GRAPHS = {1: 1, 2: 1, 3: 2, 4: 6, 5: 21}  # OEIS A001349
+
+
+@pytest.mark.parametrize("nodes, faults, kinds, all_ids", CHECKS + FURTHER_CHECKS * FURTHER)
+def test_every_connected_network_recovers_under_every_schedule(elect, nodes, faults, kinds, all_ids):
+    graphs = subprocess.run(["nauty-geng", "-cq", str(nodes)], capture_output=True, check=True).stdout
+    options = ["--faults", faults, "--fault-kinds", kinds, "--seed", 1, *["--all-ids"] * all_ids]
+    results = elect.json_lines("check", "-", "--format", "graph6", *options, stdin=graphs)
+    assert [result["ok"] and result["complete"] for result in results] == [True] * CONNECTED_GRAPHS[nodes]
