@@ -1,4 +1,9 @@
-add_executable(readers_fuzz readers_fuzz.cpp)
-target_include_directories(readers_fuzz PRIVATE ..)
-target_link_libraries(readers_fuzz PRIVATE elect_network)
-target_link_options(readers_fuzz PRIVATE -fsanitize=fuzzer)
+function(elect_fuzzer name library)
+  add_executable(${name}_fuzz ${name}_fuzz.cpp)
+  target_include_directories(${name}_fuzz PRIVATE ..)
+  target_link_libraries(${name}_fuzz PRIVATE ${library})
+  target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+elect_fuzzer(readers elect_network)
+elect_fuzzer(link elect::core)

@@ -1,0 +1,516 @@
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <optional>
+#include <set>
+
+#include "elect/algorithms/reelection.hpp"
+#include "link/memory_host.hpp"
+
+namespace elect::link {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using Election = Reelection<WideId<4>>;
+using Cause = Refusal::Cause;
+
+static_assert(std::is_trivially_copyable_v<Endpoint<Election::Message, WideId<4>>>);
+static_assert(wire::max_size<Election::Message> == 1 + 8 + 16 + 8 + 4);  // An offer.
+
+struct Sample {
+  std::int16_t small = 0;
+  bool flag = false;
+  double real = 0;
+  std::array<std::uint32_t, 2> pair{};
+  float single = 0;
+  ELECT_FIELDS(small, flag, real, pair, single)
+};
+using Samples = Messages<Nothing, Sample>;
+
+template <class Message>
+Buffer encoded(const Message& message) {
+  Buffer bytes(wire::max_size<Message>);
+  bytes.resize(wire::encode(bytes.data(), message) - bytes.data());
+  return bytes;
+}
+
+template <class Message>
+std::optional<Message> decoded(const Buffer& bytes) {
+  std::optional<Message> message;
+  const bool valid = wire::decode<Message>(bytes, [&](const auto& kind) { message = kind; });
+  EXPECT_EQ(valid, message.has_value());
+  return message;
+}
+
+TEST(Wire, IsLittleEndianWithoutPadding) {
+  EXPECT_THAT(
+      encoded<Samples>(Sample{-2, true, 1.5, {0x01020304, 5}, -2}),
+      ElementsAre(1, 0xfe, 0xff, 1, 0, 0, 0, 0, 0, 0, 0xf8, 0x3f, 4, 3, 2, 1, 5, 0, 0, 0, 0, 0, 0, 0xc0));
+}
+
+template <class Kind>
+void round_trip() {
+  Kind sent;
+  for_each_scalar(sent, []<class Number>(Number& number) { number = *rc::gen::arbitrary<Number>(); });
+  const auto received = decoded<Election::Message>(encoded<Election::Message>(sent));
+  RC_ASSERT(received && std::holds_alternative<Kind>(*received));
+  auto numbers = [](const Kind& message) {
+    std::vector<long double> all;
+    for_each_scalar(message, [&](auto number) { all.push_back(number); });
+    return all;
+  };
+  RC_ASSERT(numbers(std::get<Kind>(*received)) == numbers(sent));
+}
+
+TEST(Wire, EveryKindSurvivesARoundTrip) {
+  EXPECT_TRUE(rc::check(
+      [] { []<class... Kind>(Messages<Kind...>) { (round_trip<Kind>(), ...); }(Election::Message{}); }));
+}
+
+TEST(Wire, RefusesWhatIsNotExactlyOneValidMessage) {
+  const Buffer good = encoded<Samples>(Sample{});
+  ASSERT_TRUE(decoded<Samples>(good));
+  for (std::size_t size = 0; size < good.size() + 3; ++size) {
+    Buffer bytes = good;
+    bytes.resize(size);
+    EXPECT_EQ(decoded<Samples>(bytes).has_value(), size == good.size());
+  }
+  for (const int kind_or_flag : {0, 3}) {
+    Buffer bytes = good;
+    bytes[kind_or_flag] = 2;
+    EXPECT_FALSE(decoded<Samples>(bytes));
+  }
+  for (const float bad : {NAN, INFINITY, -INFINITY}) {
+    EXPECT_FALSE(decoded<Samples>(encoded<Samples>(Sample{.real = bad})));
+    EXPECT_FALSE(decoded<Samples>(encoded<Samples>(Sample{.single = bad})));
+  }
+}
+
+std::vector<Buffer> intact_frames(const Buffer& stream) {
+  FrameReader<max_content_size> reader;
+  std::vector<Buffer> frames;
+  for (const std::uint8_t byte : stream) {
+    if (reader.take(byte) == Framing::intact)
+      frames.emplace_back(reader.content().begin(), reader.content().end());
+  }
+  return frames;
+}
+
+// Both checksums are from Python's zlib.crc32.
+TEST(Frame, HasZlibsChecksumAndNoZeroInside) {
+  Crc32 crc;
+  for (const char digit : std::string("123456789")) crc.add(digit);
+  EXPECT_EQ(crc.value(), 0xcbf43926);
+  EXPECT_THAT(framed(Buffer{0x11, 0, 0, 0x22}),
+              ElementsAre(0, 2, 0x11, 1, 6, 0x22, 0x02, 0xae, 0x81, 0x1c, 0));
+}
+
+TEST(Frame, IsFoundAfterAnyNoise) {
+  EXPECT_TRUE(rc::check([](Buffer stream) {
+    const auto size = *rc::gen::inRange<std::size_t>(1, max_content_size + 1);
+    const auto content = *rc::gen::container<Buffer>(size, rc::gen::arbitrary<std::uint8_t>());
+    std::ranges::copy(framed(content), std::back_inserter(stream));
+    RC_ASSERT(intact_frames(stream) == std::vector<Buffer>{content});
+  }));
+}
+
+TEST(Frame, HasABoundedSize) {
+  const Buffer largest(max_content_size, 0xff);
+  EXPECT_THAT(intact_frames(framed(largest)), ElementsAre(largest));
+  Buffer endless(10'000, 0xff);
+  endless.push_back(0);
+  EXPECT_THAT(intact_frames(endless), IsEmpty());
+}
+
+/// Sends 1 as soon as the link is up. Its log has + for up, - for down, and the digits that came.
+struct Recorder {
+  struct Digit {
+    std::uint8_t value = 0;
+    bool spare = false;
+    ELECT_FIELDS(value, spare)
+  };
+  using Message = Messages<Digit>;
+
+  std::string log;
+
+  void on_start(auto& /*node*/) {}
+  void on_link(auto& node, Port port, bool up) {
+    log += up ? '+' : '-';
+    if (up) node.send(port, Digit{1});
+  }
+  void on_message(auto& /*node*/, Port /*in*/, const Digit& digit) { log += std::to_string(digit.value); }
+};
+
+using End = MemoryHost<Recorder>;
+
+Buffer drain(auto& host, Port port = 0) { return std::exchange(host.written[port], {}); }
+
+void say(End& end, std::uint8_t digit) {
+  end.station().command([&](auto& /*protocol*/, auto& node) { node.send(0, Recorder::Digit{digit}); });
+}
+
+struct Cable {
+  End a{1, 101}, b{2, 202};
+  Milliseconds now = 0;
+  bool a_to_b = true;
+
+  void boot(auto& end) const {
+    end.station().start();
+    end.station().carrier(0, true, now);
+  }
+
+  void cross() {
+    const Buffer from_a = drain(a), from_b = drain(b);
+    if (a_to_b) b.station().receive(0, from_a, now);
+    a.station().receive(0, from_b, now);
+  }
+
+  void settle() {
+    for (int round = 0; round < 8; ++round) cross();
+    ASSERT_TRUE(a.written[0].empty() && b.written[0].empty()) << "the ends never fall quiet";
+  }
+
+  void connect() {
+    boot(a);
+    boot(b);
+    settle();
+  }
+
+  void wait(Milliseconds duration) {
+    while (duration-- > 0) {
+      ++now;
+      a.station().tick(now);
+      b.station().tick(now);
+      if (!a.written[0].empty() || !b.written[0].empty()) settle();
+    }
+  }
+
+  std::string logs() const { return a.state.log + " " + b.state.log; }
+};
+
+Cable connected() {
+  Cable cable;
+  cable.connect();
+  return cable;
+}
+
+TEST(Link, ComesUpBeforeItsFirstMessageAndStaysUp) {
+  Cable cable = connected();
+  EXPECT_EQ(cable.a.endpoint(0).neighbour(), cable.b.id);
+  say(cable.a, 2);
+  say(cable.a, 3);
+  cable.a.station().carrier(0, true, cable.now);
+  cable.wait(2000);
+  EXPECT_EQ(cable.logs(), "+1 +123");
+}
+
+TEST(Link, FollowsTheCarrierOnce) {
+  Cable cable = connected();
+  for (int repeat = 0; repeat < 2; ++repeat) cable.a.station().carrier(0, false, cable.now);
+  EXPECT_EQ(cable.a.station().due_in(cable.now), never);
+  say(cable.b, 2);
+  cable.settle();
+  for (int repeat = 0; repeat < 2; ++repeat) cable.a.station().carrier(0, true, cable.now);
+  cable.settle();
+  EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
+  EXPECT_THAT(cable.a.downs, ElementsAre(Down::carrier));
+  EXPECT_THAT(cable.b.downs, ElementsAre(Down::neighbour));
+}
+
+TEST(Link, TakesBytesSplitAnywhere) {
+  Cable start = connected();
+  say(start.a, 2);
+  say(start.a, 3);
+  const Buffer stream = drain(start.a);
+  for (std::size_t cut = 0; cut <= stream.size(); ++cut) {
+    End end = start.b;
+    end.station().receive(0, Bytes(stream).first(cut), 0);
+    end.station().receive(0, Bytes(stream).subspan(cut), 0);
+    EXPECT_EQ(end.state.log, "+123");
+  }
+}
+
+TEST(Link, TurnsEveryChangedOrDroppedByteIntoDownThenUp) {
+  Cable start = connected();
+  say(start.a, 2);
+  const std::size_t size = start.a.written[0].size();
+  say(start.a, 3);
+  for (std::size_t at = 0; at < size; ++at) {
+    for (int flip = 0; flip < 256; ++flip) {
+      Cable cable = start;
+      Buffer& stream = cable.a.written[0];
+      stream[at] ^= flip;
+      if (flip == 0) stream.erase(stream.begin() + at);
+      cable.settle();
+      // Frames have a zero at both ends, and one between two of them is enough.
+      const bool harmless = flip == 0 && (at == 0 || at == size - 1);
+      ASSERT_EQ(cable.logs(), harmless ? "+1 +123" : "+1-+1 +1-+1") << "byte " << at << ", flip " << flip;
+      ASSERT_EQ(cable.b.downs, std::vector(harmless ? 0 : 1, Down::loss));
+    }
+  }
+}
+
+TEST(Link, FindsALostLastFrameAtTheNextHeartbeat) {
+  Cable cable = connected();
+  say(cable.a, 2);
+  drain(cable.a);
+  cable.wait(99);
+  EXPECT_EQ(cable.logs(), "+1 +1");
+  cable.wait(1);
+  EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
+  EXPECT_THAT(cable.b.downs, ElementsAre(Down::loss));
+}
+
+TEST(Link, TreatsARepeatedOrInvalidMessageAsLoss) {
+  Cable start = connected();
+  say(start.a, 2);
+  const Buffer frame = drain(start.a);
+  Buffer bad_bool = intact_frames(frame).at(0);
+  bad_bool.back() = 2;
+  Cable cable = start;
+  cable.b.station().receive(0, framed(bad_bool), 0);
+  EXPECT_EQ(cable.b.state.log, "+1-");
+  for (int repeat = 0; repeat < 2; ++repeat) start.b.station().receive(0, frame, 0);
+  EXPECT_EQ(start.b.state.log, "+12-");
+}
+
+TEST(Link, NeverAcceptsAnEarlierSessionOrBoot) {
+  Cable cable;
+  cable.boot(cable.a);
+  cable.boot(cable.b);
+  Buffer recording;
+  for (int round = 0; round < 4; ++round) {
+    std::ranges::copy(cable.a.written[0], std::back_inserter(recording));
+    cable.cross();
+  }
+  ASSERT_EQ(cable.logs(), "+1 +1");
+  for (const bool present : {false, true}) cable.b.station().carrier(0, present, 0);
+  cable.b.station().receive(0, recording, 0);
+  EXPECT_EQ(cable.b.state.log, "+1-");
+  End rebooted(2, 303);
+  cable.boot(rebooted);
+  rebooted.station().receive(0, recording, 0);
+  EXPECT_EQ(rebooted.state.log, "");
+}
+
+TEST(Link, TimesOutOnTheDotAndStaysDownWhileOneWay) {
+  for (const Milliseconds start : {0U, UINT32_MAX - 250, UINT32_MAX / 2 - 250}) {
+    Cable cable{.now = start};
+    cable.connect();
+    EXPECT_EQ(cable.a.station().due_in(start + 30), 70);
+    cable.a_to_b = false;
+    cable.wait(499);
+    EXPECT_EQ(cable.logs(), "+1 +1");
+    cable.wait(1);
+    EXPECT_THAT(cable.b.downs, ElementsAre(Down::timeout));
+    cable.wait(2000);
+    EXPECT_EQ(cable.logs(), "+1- +1-");
+    cable.a_to_b = true;
+    cable.wait(100);
+    EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
+  }
+}
+
+TEST(Link, BeatsAsFastAsItsNeighbourNeeds) {
+  Cable cable;
+  cable.a.times = {1000, 5000};
+  cable.b.times = {10, 30};
+  cable.connect();
+  cable.wait(2000);
+  EXPECT_EQ(cable.logs(), "+1 +1");
+}
+
+// No time passes, so a handshake that needed a retry or a timeout would fail here.
+TEST(Link, RecoversFromResetsAtBothEndsWithBytesInFlight) {
+  for (std::uint32_t seed = 1; seed <= 500; ++seed) {
+    std::mt19937 random(seed);
+    Cable cable = connected();
+    for (int step = 0; step < 30; ++step) {
+      const bool forward = random() % 2 == 0;
+      End &from = forward ? cable.a : cable.b, &to = forward ? cable.b : cable.a;
+      Buffer& flying = from.written[0];
+      if (random() % 4 == 0) {
+        for (const bool present : {false, true}) from.station().carrier(0, present, 0);
+      }
+      const std::size_t count = random() % (flying.size() + 1);
+      to.station().receive(0, Bytes(flying).first(count), 0);
+      flying.erase(flying.begin(), flying.begin() + count);
+    }
+    cable.settle();
+    for (const End* end : {&cable.a, &cable.b})
+      ASSERT_THAT(end->state.log, testing::MatchesRegex(R"((\+1?-)*\+1)")) << "seed " << seed;
+  }
+}
+
+void expect_refusals(Cable& cable, const Refusal& by_a, const Refusal& by_b) {
+  cable.connect();
+  cable.wait(1000);
+  EXPECT_EQ(cable.logs(), " ");
+  EXPECT_THAT(cable.a.refusals, ElementsAre(by_a));
+  EXPECT_THAT(cable.b.refusals, ElementsAre(by_b));
+}
+
+TEST(Refusal, NamesBothValuesOfASetting) {
+  Cable cable;
+  cable.b.shared[1] = 3;
+  expect_refusals(cable, {Cause::settings, 1, 3, 1}, {Cause::settings, 3, 1, 1});
+  cable.b = End(2, 303);
+  cable.boot(cable.b);
+  cable.settle();
+  EXPECT_EQ(cable.logs(), "+1 +1");
+}
+
+TEST(Refusal, SeesASharedIdentity) {
+  Cable cable{.b{1, 202}};
+  expect_refusals(cable, {Cause::own_identity}, {Cause::own_identity});
+}
+
+TEST(Refusal, SeesASharedSeedEvenAfterOtherDraws) {
+  Cable cable{.b{2, 101, 2}};
+  cable.b.station().start();
+  cable.b.station().carrier(1, true, 0);
+  cable.b.station().carrier(0, true, 0);
+  cable.boot(cable.a);
+  cable.wait(1000);
+  EXPECT_EQ(cable.logs(), " ");
+  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::shared_seed}));
+}
+
+TEST(Refusal, SeesALoopbackCable) {
+  Cable cable = connected();
+  for (Milliseconds now = 0; now < 2000; now += 50) {
+    cable.a.station().tick(now);
+    cable.a.station().receive(0, drain(cable.a), now);
+  }
+  EXPECT_EQ(cable.a.state.log, "+1-");
+  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::own_identity}));
+}
+
+TEST(Refusal, ReadsTheVersionOfAHelloOfAnySize) {
+  for (const std::size_t size : {std::size_t{3}, max_content_size}) {
+    Cable cable = connected();
+    Buffer hello{1, 0x02, 0x01};
+    hello.resize(size, 9);
+    for (int repeat = 0; repeat < 3; ++repeat) cable.a.station().receive(0, framed(hello), 0);
+    EXPECT_EQ(cable.a.state.log, "+1-");
+    EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::version, 1, 0x0102}));
+  }
+}
+
+TEST(Refusal, SeesAnotherSizeOfIdentity) {
+  Cable cable;
+  MemoryHost<Recorder, WideId<20>> wide(2, 202);
+  cable.boot(cable.a);
+  cable.boot(wide);
+  cable.a.station().receive(0, drain(wide), 0);
+  wide.station().receive(0, drain(cable.a), 0);
+  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::layout, 39 + 16, 39 + 80}));
+  EXPECT_THAT(wide.refusals, ElementsAre(Refusal{Cause::layout, 39 + 80, 39 + 16}));
+}
+
+/// Nodes on wires that delay and split bytes, and that can be made to fail in every way.
+class Mesh {
+ public:
+  explicit Mesh(std::uint32_t seed) : random_(seed), now_(UINT32_MAX - random_() % 2000) {
+    const std::uint32_t size = 2 + random_() % 6;
+    std::vector<Port> degrees(size);
+    for (std::uint32_t a = 0; a < size; ++a) {
+      for (std::uint32_t b = 0; b < a; ++b) {
+        if (one_in(2)) wires_.push_back({{a, b}, {degrees[a]++, degrees[b]++}});
+      }
+    }
+    for (std::uint32_t node = 0; node < size; ++node) {
+      nodes_.emplace_back(node + 1, random_(), degrees[node]).station().start();
+    }
+  }
+
+  void step(bool faults) {
+    now_ += 10;
+    for (Wire& wire : wires_) {
+      if (faults && one_in(60)) wire.plugged = !wire.plugged;
+      for (const int side : {0, 1}) carry(wire, side, faults);
+    }
+    for (Node& node : nodes_) {
+      EXPECT_EQ(node.failure, "");
+      if (faults && one_in(200)) {
+        node = Node(node.id.words[0], random_(), node.degree());
+        node.station().start();
+      }
+      if (faults && one_in(50))
+        node.station().command([](auto& protocol, auto& self) { protocol.on_resign(self); });
+      if (node.station().due_in(now_) == 0) node.station().tick(now_);
+    }
+  }
+
+  void expect_one_leader_in_each_part() const {
+    std::vector<std::size_t> part(nodes_.size());
+    std::iota(part.begin(), part.end(), 0);
+    for (const Wire& wire : wires_) {
+      const std::size_t from = part[wire.node[0]], to = part[wire.node[1]];
+      if (wire.plugged) std::ranges::replace(part, from, to);
+    }
+    for (std::size_t node = 0; node < nodes_.size(); ++node) {
+      const auto& standing = nodes_[node].standing;
+      ASSERT_TRUE(standing.settled);
+      const std::size_t leader = standing.leader.words[0] - 1;
+      ASSERT_EQ(part.at(leader), part[node]);
+      EXPECT_EQ(standing.leader, nodes_[part[node]].standing.leader);
+      EXPECT_EQ(standing.role, node == leader ? Role::leader : Role::follower);
+      EXPECT_EQ(standing.members, std::ranges::count(part, part[node]));
+    }
+  }
+
+  void collect_downs(std::set<Down>& downs) const {
+    for (const Node& node : nodes_) downs.insert(node.downs.begin(), node.downs.end());
+  }
+
+ private:
+  using Node = MemoryHost<Election>;
+
+  struct Wire {
+    std::array<std::uint32_t, 2> node;
+    std::array<Port, 2> port;
+    bool plugged = true;
+  };
+
+  bool one_in(std::uint32_t cases) { return random_() % cases == 0; }
+
+  void carry(const Wire& wire, int side, bool faults) {
+    Buffer& flying = nodes_[wire.node[side]].written[wire.port[side]];
+    const auto to = nodes_[wire.node[1 - side]].station();
+    const Port in = wire.port[1 - side];
+    // Odd ports have no carrier signal, so only a timeout shows them that the cable is out.
+    if (one_in(3)) to.carrier(in, wire.plugged || in % 2 == 1, now_);
+    if (!wire.plugged) flying.clear();
+    if (flying.empty()) return;
+    if (faults && one_in(30)) flying[random_() % flying.size()] ^= 1 + random_() % 255;
+    const std::size_t count = one_in(2) ? flying.size() : random_() % flying.size();
+    if (!faults || !one_in(30)) to.receive(in, Bytes(flying).first(count), now_);
+    flying.erase(flying.begin(), flying.begin() + count);
+  }
+
+  std::mt19937 random_;
+  Milliseconds now_;
+  std::vector<Wire> wires_;
+  std::vector<Node> nodes_;
+};
+
+TEST(Stations, EndWithOneLeaderInEachPart) {
+  const std::uint32_t runs = std::getenv("ELECT_VERIFY") != nullptr ? 10'000 : 40;
+  std::set<Down> downs;
+  for (std::uint32_t seed = 1; seed <= runs && !HasFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Mesh mesh(seed);
+    for (int step = 0; step < 400; ++step) mesh.step(step < 150);
+    mesh.expect_one_leader_in_each_part();
+    mesh.collect_downs(downs);
+  }
+  EXPECT_THAT(downs, ElementsAre(Down::carrier, Down::timeout, Down::loss, Down::neighbour));
+}
+
+}  // namespace
+}  // namespace elect::link

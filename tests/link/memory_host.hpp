@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "elect/link/station.hpp"
+
+namespace elect::link {
+
+using Buffer = std::vector<std::uint8_t>;
+
+template <std::size_t Words>
+struct WideId {
+  std::array<std::uint32_t, Words> words{};
+  ELECT_FIELDS(words)
+
+  auto operator<=>(const WideId&) const = default;
+};
+
+/// A host that keeps whatever its station writes and tells.
+template <class Protocol, class Id = WideId<4>>
+struct MemoryHost {
+  using Link = Endpoint<typename Protocol::Message, Id, 2>;
+
+  MemoryHost(std::uint32_t name, std::uint32_t seed, Port ports = 1)
+      : id{{name}}, generator(seed), port_states(ports), endpoints(ports), written(ports) {}
+
+  auto station() { return Station<Protocol, MemoryHost>(*this); }
+
+  Protocol& protocol() { return state; }
+  Port degree() const { return static_cast<Port>(endpoints.size()); }
+  PortStateOf<Protocol>& port(Port port) { return port_states.at(port); }
+  Link& endpoint(Port port) { return endpoints.at(port); }
+  const Id& identity() const { return id; }
+  static double weight() { return 1; }
+  static SettingsOf<Protocol> settings() { return {}; }
+  std::array<std::uint32_t, 2> terms() const { return shared; }
+  Timing timing() const { return times; }
+  std::uint32_t random() { return generator(); }
+
+  void write(Port port, Bytes frame) {
+    written[port].insert(written[port].end(), frame.begin(), frame.end());
+  }
+  void link_up(Port /*port*/, const Id& /*neighbour*/) {}
+  void link_down(Port /*port*/, Down why) { downs.push_back(why); }
+  void refused(Port /*port*/, const Refusal& refusal) { refusals.push_back(refusal); }
+  void report(const Standing<Id>& news) { standing = news; }
+  void fail(const char* why) { failure = why; }
+
+  Id id;
+  std::minstd_rand generator;
+  std::array<std::uint32_t, 2> shared{7, 1};
+  Timing times;
+  Protocol state;
+  std::vector<PortStateOf<Protocol>> port_states;
+  std::vector<Link> endpoints;
+  std::vector<Buffer> written;
+  std::vector<Down> downs;
+  std::vector<Refusal> refusals;
+  Standing<Id> standing;
+  std::string failure;
+};
+
+inline Buffer framed(Bytes content) {
+  FrameWriter<max_content_size> writer;
+  const Bytes frame = writer.seal(std::ranges::copy(content, writer.content()).out);
+  return {frame.begin(), frame.end()};
+}
+
+}  // namespace elect::link
