@@ -66,7 +66,7 @@ struct MemoryHost {
 
 inline Buffer framed(Bytes content) {
   FrameWriter<max_content_size> writer;
-  const Bytes frame = writer.seal(std::ranges::copy(content, writer.content()).out);
+  const Bytes frame = writer.frame(writer.seal(std::ranges::copy(content, writer.content()).out));
   return {frame.begin(), frame.end()};
 }
 

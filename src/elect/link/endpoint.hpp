@@ -51,6 +51,8 @@ enum class Change : std::uint8_t { none, up, down, message };
 ///
 /// A session is a pair of nonces. An end draws a new one whenever it gives up a session, and never
 /// because of a hello that comes while it is greeting. So resets cannot chase each other for ever.
+///
+/// `noinline` keeps a function's locals off the stack while the protocol runs, for firmware's sake.
 template <class Message, class Id, std::size_t TermCount = 1>
 class Endpoint {
  public:
@@ -76,7 +78,6 @@ class Endpoint {
     return leave(host, port, Down::carrier, State::no_carrier);
   }
 
-  /// Not inlined, so that its locals are off the stack when the protocol runs.
   [[gnu::noinline]] Change take(auto& host, Port port, std::uint8_t byte, Milliseconds now) {
     if (state_ == State::no_carrier) return Change::none;
     const Framing framing = reader_.take(byte);
@@ -87,7 +88,7 @@ class Endpoint {
   }
 
   /// After `take` has returned `Change::message`.
-  Bytes message() const { return reader_.content().subspan(message_offset); }
+  [[gnu::noinline]] Bytes message() const { return reader_.content().subspan(message_offset); }
 
   /// Gives up the session, if there is one, because what came is unusable.
   Change reject(auto& host, Port port, Milliseconds now) {
@@ -98,7 +99,7 @@ class Endpoint {
     if (is_up()) send_stamped(host, port, FrameType::message, wire::encode<Message>(body(), message));
   }
 
-  Change tick(auto& host, Port port, Milliseconds now) {
+  [[gnu::noinline]] Change tick(auto& host, Port port, Milliseconds now) {
     if (due_in(host.timing(), now) > 0) return Change::none;
     if (is_up() && now - heard_at_ >= host.timing().timeout)
       return begin_anew(host, port, Down::timeout, now);
@@ -126,11 +127,17 @@ class Endpoint {
 
   std::uint8_t* body() { return writer_.content() + message_offset; }
 
-  void send_stamped(auto& host, Port port, FrameType type, std::uint8_t* end) {
+  [[gnu::noinline]] void stamp(FrameType type) {
     wire::put(wire::put(writer_.content(), type), Stamp{session(nonce_, their_nonce_), sent_});
     if (type == FrameType::message) ++sent_;
-    host.write(port, writer_.seal(end));
   }
+
+  void send_stamped(auto& host, Port port, FrameType type, std::uint8_t* end) {
+    stamp(type);
+    flush(host, port, end);
+  }
+
+  void flush(auto& host, Port port, std::uint8_t* end) { host.write(port, writer_.frame(writer_.seal(end))); }
 
   void beat(auto& host, Port port, Milliseconds now) {
     beat_at_ = now;
@@ -138,7 +145,7 @@ class Endpoint {
     std::uint8_t* end = wire::put(wire::put(writer_.content(), FrameType::hello), wire_version);
     end =
         wire::put(end, Hello<TermCount>{boot_, nonce_, their_nonce_, host.timing().heartbeat, host.terms()});
-    host.write(port, writer_.seal(wire::put<Id>(end, host.identity())));
+    flush(host, port, wire::put<Id>(end, host.identity()));
   }
 
   Change leave(auto& host, Port port, Down why, State next) {

@@ -20,7 +20,7 @@ inline constexpr std::size_t max_content_size = 253 - checksum_size;
 /// The CRC-32 of zlib and Ethernet. It goes bit by bit, since a table would take 1 KB of flash.
 class Crc32 {
  public:
-  constexpr void add(std::uint8_t byte) {
+  [[gnu::always_inline]] constexpr void add(std::uint8_t byte) {
     state_ ^= byte;
     for (int bit = 0; bit < 8; ++bit) state_ = (state_ >> 1) ^ ((state_ & 1) * 0xedb88320);
   }
@@ -40,8 +40,8 @@ class FrameWriter {
   /// Room for `Capacity` bytes.
   std::uint8_t* content() { return &bytes_[2]; }
 
-  /// The frame for the content up to `end`.
-  Bytes seal(std::uint8_t* end) {
+  /// Encodes the content up to `end`, and returns the size of the frame.
+  std::size_t seal(std::uint8_t* end) {
     Crc32 crc;
     for (const std::uint8_t* byte = content(); byte != end; ++byte) crc.add(*byte);
     end = wire::put(end, crc.value());
@@ -53,8 +53,10 @@ class FrameWriter {
       *code = static_cast<std::uint8_t>(byte - code);
       code = byte;
     }
-    return {bytes_.data(), end + 1};
+    return end + 1 - bytes_.data();
   }
+
+  Bytes frame(std::size_t size) const { return {bytes_.data(), size}; }
 
  private:
   std::array<std::uint8_t, Capacity + checksum_size + 3> bytes_{};

@@ -109,16 +109,18 @@ class Station {
   }
 
  private:
-  void pass_on(Port port, Change change) const {
+  // Not inlined, so that its locals are off the stack when a message is delivered.
+  [[gnu::noinline]] void pass_on(Port port, Change change) const {
     if (change != Change::up && change != Change::down) return;
     command([&](Protocol& protocol, Node& node) { protocol.on_link(node, port, change == Change::up); });
   }
 
   bool deliver(Port in) const {
-    Node node(*host_);
-    return wire::decode<typename Protocol::Message>(host_->endpoint(in).message(), [&](const auto& message) {
-      host_->protocol().on_message(node, in, message);
-    });
+    return wire::decode<typename Protocol::Message>(host_->endpoint(in).message(),
+                                                    [host = host_, in](const auto& message) {
+                                                      Node node(*host);
+                                                      host->protocol().on_message(node, in, message);
+                                                    });
   }
 
   Host* host_;

@@ -68,10 +68,6 @@ struct Kinds<std::variant<Kind...>> {
   template <class One>
   static constexpr auto index =
       static_cast<std::uint8_t>(std::variant<Kind...>(std::in_place_type<One>).index());
-
-  static constexpr bool select(std::uint8_t wanted, auto&& use) {
-    return ((wanted == index<Kind> && use(Kind{})) || ...);
-  }
 };
 
 }  // namespace detail
@@ -118,16 +114,35 @@ constexpr std::uint8_t* encode(std::uint8_t* out, const std::variant<Kinds...>& 
   return std::visit([&](const auto& kind) { return encode<std::variant<Kinds...>>(out, kind); }, message);
 }
 
+namespace detail {
+
+// Neither is inlined, so that while `use` runs the stack holds one message and nothing of the decoding.
+template <class Kind>
+[[gnu::noinline]] constexpr bool take_fields(const Bytes& bytes, Kind& message) {
+  Bytes fields = bytes.subspan(1);
+  return take(fields, message) && fields.empty();
+}
+
+template <class Kind>
+[[gnu::noinline]] constexpr bool decode_as(const Bytes& bytes, auto& use) {
+  Kind message{};
+  if (!take_fields(bytes, message)) return false;
+  use(std::as_const(message));
+  return true;
+}
+
+template <class... Kind>
+constexpr bool decode(std::type_identity<std::variant<Kind...>> /*message*/, const Bytes& bytes, auto& use) {
+  using All = Kinds<std::variant<Kind...>>;
+  return ((bytes[0] == All::template index<Kind> && decode_as<Kind>(bytes, use)) || ...);
+}
+
+}  // namespace detail
+
 /// If `bytes` are exactly one valid message, calls `use` with it, as its own kind.
 template <class Message>
-[[nodiscard]] constexpr bool decode(Bytes bytes, auto&& use) {
-  if (bytes.empty()) return false;
-  Bytes fields = bytes.subspan(1);
-  return detail::Kinds<Message>::select(bytes[0], [&](auto&& message) {
-    if (!take(fields, message) || !fields.empty()) return false;
-    use(std::as_const(message));
-    return true;
-  });
+[[nodiscard]] constexpr bool decode(const Bytes& bytes, auto&& use) {
+  return !bytes.empty() && detail::decode(std::type_identity<Message>{}, bytes, use);
 }
 
 }  // namespace elect::wire
