@@ -10,8 +10,8 @@
 #include "elect/algorithms/reelection.hpp"
 #include "link/memory_host.hpp"
 
-namespace elect::link {
-namespace {
+// Named, because Clang warns of a field list's unused names in an anonymous namespace.
+namespace elect::link::tests {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
@@ -265,6 +265,20 @@ TEST(Link, FindsALostLastFrameAtTheNextHeartbeat) {
   EXPECT_THAT(cable.b.downs, ElementsAre(Down::loss));
 }
 
+TEST(Link, GoesDownIfItsFirstMessageFindsTheOtherEndNotUp) {
+  Cable cable;
+  cable.boot(cable.a);
+  cable.boot(cable.b);
+  drain(cable.b);
+  cable.cross();
+  cable.cross();
+  ASSERT_EQ(cable.logs(), "+ ");
+  const auto heartbeat_and_message = intact_frames(drain(cable.a));
+  cable.b.station().receive(0, framed(heartbeat_and_message.back()), 0);
+  cable.settle();
+  EXPECT_EQ(cable.logs(), "+-+1 +1");
+}
+
 TEST(Link, TreatsARepeatedOrInvalidMessageAsLoss) {
   Cable start = connected();
   say(start.a, 2);
@@ -512,5 +526,4 @@ TEST(Stations, EndWithOneLeaderInEachPart) {
   EXPECT_THAT(downs, ElementsAre(Down::carrier, Down::timeout, Down::loss, Down::neighbour));
 }
 
-}  // namespace
-}  // namespace elect::link
+}  // namespace elect::link::tests
