@@ -21,6 +21,7 @@ target_compile_features(elect_core INTERFACE cxx_std_20)
 # A fused multiply-add rounds differently, so a seed's leader would depend on the processor.
 target_compile_options(elect_core INTERFACE -ffp-contract=off)
 
+include(cmake/compile_by_folder.cmake)
 add_subdirectory(src/elect)
 
 add_executable(elect src/main.cpp)

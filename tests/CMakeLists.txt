@@ -9,7 +9,7 @@ function(elect_tests name)
   target_include_directories(${name}_tests PRIVATE .)
   # Tests spend their time in the library, and optimising them takes longer than it saves.
   target_compile_options(${name}_tests PRIVATE -O0)
-  target_precompile_headers(${name}_tests PRIVATE <gmock/gmock.h> <rapidcheck.h> <fmt/format.h>)
+  elect_compile_by_folder(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
   target_compile_definitions(${name}_tests PRIVATE ELECT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

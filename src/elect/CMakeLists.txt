@@ -6,11 +6,7 @@ function(elect_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(elect_${name} STATIC ${sources})
   target_link_libraries(elect_${name} ${ARGN})
-  list(LENGTH sources count)
-  if(count GREATER 8) # Fewer files do not win back the time to precompile.
-    target_precompile_headers(elect_${name} PRIVATE
-      <algorithm> <cmath> <functional> <map> <memory> <optional> <span> <string> <variant> <vector> <fmt/format.h>)
-  endif()
+  elect_compile_by_folder(elect_${name} ${sources})
 endfunction()
 
 elect_layer(support PUBLIC elect::core fmt::fmt)

@@ -12,7 +12,7 @@
 namespace elect {
 namespace {
 
-Election prepare(Network network, const ElectionOptions& options) {
+Election prepare_unchecked(Network network, const ElectionOptions& options) {
   return prepare_for_check(built_in_algorithms(), std::make_shared<const Network>(std::move(network)),
                            options);
 }
@@ -33,13 +33,13 @@ TEST(Algorithms, TheReductionChangesNoResultAndSampledRunsFallWithinIt) {
       const bool any = random() % 2 == 0,
                  has_repairs = algorithm.name == "kkm" || algorithm.name == "fair-timed";
       SCOPED_TRACE(testing::Message() << algorithm.name << " on " << network << ", seed " << seed);
-      const Election election =
-          prepare(generate(network, seed), {.algorithm = algorithm.name,
-                                            .initiators = any || random() % 3 != 0 ? "all" : "random:1",
-                                            .delay = "exp:1",
-                                            .reorder = random() % 2 == 0,
-                                            .as_printed = has_repairs && random() % 2 == 0,
-                                            .seed = seed});
+      const Election election = prepare_unchecked(
+          generate(network, seed), {.algorithm = algorithm.name,
+                                    .initiators = any || random() % 3 != 0 ? "all" : "random:1",
+                                    .delay = "exp:1",
+                                    .reorder = random() % 2 == 0,
+                                    .as_printed = has_repairs && random() % 2 == 0,
+                                    .seed = seed});
       const Instance instance = election.instance(0);
       const CheckResult result =
           check_both_ways(instance, election.plan.message_bound, {.any_initiators = any});
@@ -63,8 +63,8 @@ TEST(Algorithms, TheReductionChangesNoResultAndSampledRunsFallWithinIt) {
 TEST(Algorithms, FairHasOneWinnerOnEverySmallPolyominoid) {
   std::uint64_t polyominoids = 0;
   for_each_grid_subgraph(3, 2, [&](const Network& network) {
-    const Election election =
-        prepare(network, {.algorithm = "fair", .reorder = polyominoids % 2 == 0, .seed = polyominoids});
+    const Election election = prepare_unchecked(
+        network, {.algorithm = "fair", .reorder = polyominoids % 2 == 0, .seed = polyominoids});
     if (!election.shape.polyominoid) return;
     SCOPED_TRACE(polyominoids++);
     const CheckResult result = check_schedules(election.instance(0), election.plan.message_bound, {});
@@ -92,11 +92,12 @@ TEST(ObservedRun, HasThePlainRunsOutcomeAndCanBeRepeatedAsASchedule) {
         for (std::uint64_t trial = 0; trial < 4; ++trial) {
           SCOPED_TRACE(testing::Message()
                        << algorithm.name << ' ' << network << ' ' << delay << ' ' << trial);
-          const Election election = prepare(generate(network), {.algorithm = algorithm.name,
-                                                                .initiators = trial < 2 ? "all" : "random:3",
-                                                                .delay = delay,
-                                                                .reorder = trial % 2 == 1,
-                                                                .seed = 5});
+          const Election election =
+              prepare_unchecked(generate(network), {.algorithm = algorithm.name,
+                                                    .initiators = trial < 2 ? "all" : "random:3",
+                                                    .delay = delay,
+                                                    .reorder = trial % 2 == 1,
+                                                    .seed = 5});
           const Instance instance = election.instance(trial);
           Schedule schedule;
           const Outcome observed =

@@ -13,8 +13,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsNan;
 
-constexpr const char* path_abc = "a:b|b:a,c|c:b";
-
 void expect_ports(const std::string& file, std::string_view ports, std::initializer_list<std::string> texts) {
   for (const std::string& text : texts) {
     EXPECT_EQ(error_of([&] { EXPECT_EQ(ports_of(read_text(file, text).network), ports) << text; }),

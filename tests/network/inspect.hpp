@@ -9,6 +9,8 @@
 
 namespace elect {
 
+inline constexpr const char* path_abc = "a:b|b:a,c|c:b";
+
 /// Each node with its neighbours in port order: "a:b|b:a,c|c:b".
 inline std::string ports_of(const Network& network) {
   std::string text;

@@ -12,8 +12,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* path_abc = "a:b|b:a,c|c:b";
-
 TEST(LinkLists, ReadArrowsPairsHeadersAndFurtherColumns) {
   for (const char* text :
        {"a → b\nb – c", "a --> b\nb <=> c", "(a, b)\n(b, c)", "('a', 'b'),\n('b', 'c')",

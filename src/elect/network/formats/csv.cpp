@@ -11,8 +11,6 @@
 namespace elect {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// The rarest in ordinary text comes first, and wins a tie.
 constexpr std::string_view separators = "\t;,";
 

@@ -11,8 +11,6 @@
 namespace elect {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// A fast path for a line of just two words without punctuation that could mean something.
 std::optional<EdgeRow> worded_row(std::string_view line) {
   static constexpr auto in_word = [] {

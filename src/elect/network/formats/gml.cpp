@@ -13,8 +13,6 @@
 namespace elect {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// A key and its value as written: a number, a string with its quotes, or "[" where a list opens.
 struct Pair {
   std::string_view key, value;

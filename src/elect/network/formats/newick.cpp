@@ -12,7 +12,7 @@ namespace elect {
 namespace {
 
 bool is_space(char c) { return is_blank(c) || c == '\n'; }
-bool is_word_byte(char c) {
+bool is_label_byte(char c) {
   return !is_space(c) && std::string_view("()[]:;,").find(c) == std::string_view::npos;
 }
 
@@ -84,7 +84,7 @@ class NewickParser {
   std::string take_label() {
     skip_filler();
     if (!rest_.starts_with('\'') && !rest_.starts_with('"'))
-      return std::string(take_while(rest_, is_word_byte));
+      return std::string(take_while(rest_, is_label_byte));
     const Offset start = here();
     const char quote = rest_.front();
     std::string label;
@@ -102,7 +102,7 @@ class NewickParser {
     clades_[clade].label = take_label();
     if (!take(':')) return;
     skip_filler();
-    const std::string_view length = take_while(rest_, is_word_byte);
+    const std::string_view length = take_while(rest_, is_label_byte);
     clades_[clade].length = parse_number(length);
     if (!clades_[clade].length && !means_no_number(length)) {
       fail(source_.offset_of(length), fmt::format("the branch length '{}' is not a number", excerpt(length)),
@@ -114,8 +114,8 @@ class NewickParser {
     if (rest_.empty() || rest_.starts_with(';'))
       fail(clades_[open].at, "an unclosed ( opens", "Add a ), or check whether the file is cut off");
     fail(here(),
-         rest_.starts_with('(') || is_word_byte(rest_.front()) ? "missing comma between two subtrees"
-                                                               : fmt::format("stray '{}'", rest_.front()),
+         rest_.starts_with('(') || is_label_byte(rest_.front()) ? "missing comma between two subtrees"
+                                                                : fmt::format("stray '{}'", rest_.front()),
          "Separate subtrees by commas, and put a label with spaces or punctuation in single quotes");
   }
 

@@ -7,6 +7,8 @@
 
 namespace elect {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 // Lambdas, because `take_while` would call a function through its pointer.
 inline constexpr auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
 inline constexpr auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
