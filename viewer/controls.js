@@ -6,8 +6,8 @@ const zoomFactor = 1.4;
 const panPixels = 60;
 const menuKeys = [" ", "Home", "End", "PageUp", "PageDown"];
 
-/** @param {Player} player @param {Camera} camera @param {{save: () => void, switchTheme: () => void}} page */
-export function bindControls(player, camera, { save, switchTheme }) {
+/** @param {Player} player @param {Camera} camera @param {{save: () => void, switchTheme: () => void, jumpToFault: (direction: 1 | -1) => void}} page */
+export function bindControls(player, camera, { save, switchTheme, jumpToFault }) {
   const { length, nodes } = player.trace;
   const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
   scrubber.max = String(length);
@@ -33,6 +33,8 @@ export function bindControls(player, camera, { save, switchTheme }) {
     { button: "last", keys: ["End"], act: () => player.seek(length) },
     { keys: ["PageUp"], act: () => player.seek(player.moment.step - tenth) },
     { keys: ["PageDown"], act: () => player.seek(player.moment.step + tenth) },
+    { keys: ["f"], act: () => jumpToFault(1) },
+    { keys: ["F"], act: () => jumpToFault(-1) },
     { keys: ["["], act: () => shiftSpeed(-1) },
     { keys: ["]"], act: () => shiftSpeed(1) },
     { button: "zoom-in", keys: ["+", "="], act: () => camera.zoomBy(zoomFactor) },

@@ -22,7 +22,8 @@ export class CountChart {
   draw() {
     const { trace, moment } = this.player;
     const { pen, width, height } = blank(this.canvas);
-    const bound = trace.header.message_bound;
+    // Under faults the bound is that of one epoch, and says little of the run.
+    const bound = trace.hasFaults ? 0 : trace.header.message_bound;
     const most = Math.max(1, bound, trace.countedBy(trace.length));
     /** @param {number} step @returns {Point} */
     const point = (step, messages = trace.countedBy(step)) => [
@@ -36,6 +37,7 @@ export class CountChart {
     drawLine(pen, curve(trace.length), colours.link, 1.5);
     drawLine(pen, curve(moment.step), colours.accent, 2.5);
     drawDisc(pen, point(moment.step), 4, colours.accent);
+    if (trace.hasFaults) return;
     drawDashedLine(pen, [point(0, bound), point(trace.length, bound)], colours.muted, 1);
     pen.font = font(11);
     drawLabel(pen, [margin, point(0, bound)[1] + 10], `bound ${count(bound)}`, colours.muted);

@@ -19,7 +19,13 @@
  * @property {string[]} message_kinds
  * @property {Fields} state
  * @property {Fields} port_state
+ * @property {Fault[]} [faults]
  */
+
+/** @typedef {{time: number, kind: string, nodes: number[]}} Fault */
+/** @typedef {{kind: string, port?: number}} Notice */
+/** @typedef {{role: "undecided" | "leader" | "follower", epoch: number, leader?: number, members?: number}} Standing */
+/** @typedef {{time: number, recovery_time: number | null, messages: number, leaders: number[]}} Recovery */
 
 /**
  * @typedef {object} NodeLine
@@ -28,6 +34,9 @@
  * @property {string} [label]
  * @property {number} [identity]
  * @property {number} [weight]
+ * @property {boolean} [starts_on]
+ * @property {number[]} [starts_down]
+ * @property {Notice[]} [notices]
  */
 
 /**
@@ -55,10 +64,22 @@
  * @property {"leader" | "follower"} [role]
  * @property {Look} [look]
  * @property {number[]} [tree]
+ * @property {string} [notice]
+ * @property {boolean} [lost]
+ * @property {Standing} [standing]
  */
 
-/** @typedef {{end: true, leader: number | null, failure: string | null, cycle_start: number | null}} Ending */
+/**
+ * @typedef {object} Ending
+ * @property {true} end
+ * @property {number | null} leader
+ * @property {string | null} failure
+ * @property {number | null} cycle_start
+ * @property {number[]} [leaders]
+ * @property {Recovery[] | null} [recoveries]
+ */
+
 /** @typedef {{kind: string, points: [number, number][]}} Layout */
 
-export const traceVersion = 1;
-export const Role = { asleep: 0, awake: 1, follower: 2, leader: 3 };
+export const traceVersion = 2;
+export const Role = { asleep: 0, awake: 1, follower: 2, leader: 3, off: 4 };

@@ -6,7 +6,7 @@
 /**
  * A link seen from one end. A straight one has `bend` 0. One that `wraps` leaves the picture on one side and comes
  * back on the other.
- * @typedef {{from: number, to: number, length: number, bend: number, wraps: boolean}} Link
+ * @typedef {{from: number, port: number, to: number, length: number, bend: number, wraps: boolean}} Link
  */
 
 const stubLength = 0.75;
@@ -46,8 +46,8 @@ export class Geometry {
         const length = wraps ? 2 * stubLength : this.distance(from, to);
         parallel.forEach((port, rank) => {
           const bend = (rank - (parallel.length - 1) / 2) * bendBetweenParallels;
-          this.links.push((this.ports[from][port] = { from, to, length, bend, wraps }));
-          this.ports[to][ports[port][1]] = { from: to, to: from, length, bend: -bend, wraps };
+          this.links.push((this.ports[from][port] = { from, port, to, length, bend, wraps }));
+          this.ports[to][ports[port][1]] = { from: to, port: ports[port][1], to: from, length, bend: -bend, wraps };
         });
       }
     });
@@ -86,6 +86,12 @@ export class Geometry {
     const [from, to] = [this.points[link.from], this.points[link.to]];
     if (link.wraps) return [[from, this.along(link, 0.499)], [this.along(link, 0.5), to]];
     return [link.bend ? Array.from({ length: 25 }, (_, i) => this.along(link, i / 24)) : [from, to]];
+  }
+
+  /** The half of a link at its own end. @param {Link} link @returns {Point[]} */
+  half(link) {
+    const pieces = link.bend && !link.wraps ? 12 : 1;
+    return Array.from({ length: pieces + 1 }, (_, i) => this.along(link, (0.499 * i) / pieces));
   }
 
   /** The nearest node within reach. @param {Point} point @param {number} reach */

@@ -22,6 +22,7 @@ const shapes = [
   polygon(4, () => 1.15, Math.PI / 4),
   polygon(8, (corner) => (corner % 2 ? 0.5 : 1.4)),
   [[1, 1], [-1, -1], [-1, 1], [1, -1]],
+  polygon(3, () => 1.3, -Math.PI / 2),
 ];
 const arrowhead = polygon(3, (corner) => (corner ? 0.85 : 1));
 const star = polygon(10, (corner) => (corner % 2 ? 0.62 : 1), -Math.PI / 2);
@@ -67,6 +68,28 @@ export function drawDashedLine(pen, points, colour, width) {
   pen.setLineDash([]);
 }
 
+/** A link, or the half of one, that is down. @param {Pen} pen @param {Point[]} points @param {number} width That of a working link. */
+export function drawDownLink(pen, points, width) {
+  pen.lineCap = "round";
+  pen.setLineDash([0, 5 * width]);
+  drawLine(pen, points, colours.alarm, 1.7 * width);
+  pen.setLineDash([]);
+  pen.lineCap = "butt";
+}
+
+/** @param {Pen} pen @param {Point} at @param {number} size */
+export function drawCross(pen, [x, y], size, colour = colours.ink) {
+  for (const slope of [size, -size]) drawLine(pen, [[x - size, y - slope], [x + size, y + slope]], colour, Math.min(2, size / 2.5));
+}
+
+/** @param {Pen} pen @param {Point} at @param {number} size @param {number} kind */
+export function drawLostMessage(pen, at, size, kind, heading = 0) {
+  pen.globalAlpha = 0.45;
+  drawMessage(pen, at, size, kind, heading);
+  pen.globalAlpha = 1;
+  drawCross(pen, at, 0.85 * size);
+}
+
 /** @param {Pen} pen @param {Point} at @param {number} radius @param {string} colour */
 export function drawDisc(pen, at, radius, colour) {
   circle(pen, at, radius);
@@ -99,11 +122,13 @@ export function drawArrowhead(pen, at, size, heading = 0) {
 /** @param {NodeStyle} style */
 export function nodeColour({ role, faded, territory }) {
   if (role === Role.leader) return colours.leader;
+  if (role === Role.off) return colours.off;
   return territory ?? (role === Role.asleep ? colours.paper : faded ? colours.rule : colours.node);
 }
 
 /** @param {NodeStyle} style The colour of text on such a node. */
 export function nodeInk(style) {
+  if (style.role === Role.off) return colours.offInk;
   return [colours.paper, colours.rule].includes(nodeColour(style)) ? colours.muted : colours.onColour;
 }
 
@@ -114,6 +139,11 @@ export function drawNode(pen, at, radius, style) {
     outline(pen, star, at, 1.6 * radius);
     fill(pen, colours.leader);
     return stroke(pen, colours.onColour, 1.5);
+  }
+  if (role === Role.off) {
+    drawCross(pen, at, radius, colours.alarm);
+    drawDisc(pen, at, 0.8 * radius, colours.off);
+    return stroke(pen, colours.alarm, Math.min(2, radius / 4));
   }
   const reach = faded ? 0.8 * radius : radius;
   if (role !== Role.follower) {

@@ -1,10 +1,12 @@
 /** @import { Fields } from "viewer/format.js" */
 /** @import { Moment } from "viewer/moment.js" */
 import { byId, element } from "viewer/dom.js";
-import { fullName, nameOf } from "viewer/narration.js";
+import { standingText } from "viewer/fault_narration.js";
+import { nameOf } from "viewer/names.js";
+import { fullName } from "viewer/narration.js";
 import { brief, count } from "viewer/numbers.js";
 
-const roleNames = ["asleep", "awake", "follower", "leader"];
+const roleNames = ["asleep", "awake", "follower", "leader", "off"];
 const mostPorts = 32;
 
 /** @param {string} caption @param {Fields} fields @param {Fields} changes */
@@ -31,9 +33,10 @@ function summary(moment, node) {
 /** @param {Moment} moment @param {number} node */
 function details(moment, node) {
   const { trace, step, latest } = moment;
-  const { fields, ports } = moment.state(node);
+  const { fields, ports, standing } = moment.state(node);
   const changes = step > 0 && latest[node] === step - 1 ? trace.event(step - 1) : undefined;
   const parts = [element("h2", [`Node ${fullName(trace, node, Infinity)}`]), table("", summary(moment, node)), table("State", fields, changes?.state)];
+  if (standing) parts.splice(1, 0, element("p", [standingText(trace, standing)], "hint"));
   ports.slice(0, mostPorts).forEach((state, port) => {
     parts.push(table(`Port ${port}, to ${fullName(trace, trace.neighbour(node, port))}`, state, changes?.ports?.[port]));
   });

@@ -30,6 +30,24 @@ const hintSamples = {
   marked: (pen) => glyphs.drawMark(pen, centre, radius),
 };
 
+/** @param {Trace} trace */
+function outageEntries({ outages, roleAfter, messages }) {
+  const { down, halfDown } = outages.linkStates();
+  const [lost] = outages.doomed.keys();
+  /** @type {Entry[]} */
+  const entries = [];
+  if (lost !== undefined) entries.push({ label: "lost message", sample: (pen) => glyphs.drawLostMessage(pen, centre, 7, messages.kind[lost]) });
+  if (down) entries.push({ label: "link down", sample: (pen) => glyphs.drawDownLink(pen, across, 1.2) });
+  if (halfDown) {
+    entries.push({ label: "down at the dotted end only", sample: (pen) => {
+      glyphs.drawDownLink(pen, [across[0], centre], 1.2);
+      glyphs.drawLine(pen, [centre, across[1]], colours.link, 1.5);
+    } });
+  }
+  if (roleAfter.includes(Role.off)) entries.push({ label: "off", sample: nodeSample(Role.off) });
+  return entries;
+}
+
 /** Only what occurs in this run. @param {Trace} trace @param {Geometry} geometry */
 export function legendEntries(trace, { links }) {
   /** @type {Entry[]} */
@@ -44,8 +62,9 @@ export function legendEntries(trace, { links }) {
   if (links.some(({ wraps }) => wraps)) {
     entries.push({ label: "wraps to the far side", sample: (pen) => glyphs.drawDashedLine(pen, across, colours.link, 1.5) });
   }
-  entries.push({ label: "asleep", sample: nodeSample(Role.asleep) });
-  entries.push({ label: "awake", sample: nodeSample(Role.awake) });
+  entries.push(...outageEntries(trace));
+  entries.push({ label: trace.hasFaults ? "not started" : "asleep", sample: nodeSample(Role.asleep) });
+  entries.push({ label: trace.hasFaults ? "electing" : "awake", sample: nodeSample(Role.awake) });
   entries.push({ label: "has just acted", sample: (pen) => {
     glyphs.drawGlow(pen, centre, 5.5);
     glyphs.drawNode(pen, centre, 5.5, { role: Role.awake });

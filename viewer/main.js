@@ -4,6 +4,8 @@ import { bindControls } from "viewer/controls.js";
 import { CountChart } from "viewer/count_chart.js";
 import { blank, byId, canvasById } from "viewer/dom.js";
 import { embeddedLayout, embeddedTrace } from "viewer/embedded.js";
+import { faultMarks } from "viewer/fault_marks.js";
+import { FaultStrip } from "viewer/fault_strip.js";
 import { Geometry } from "viewer/geometry.js";
 import { bindGestures } from "viewer/gestures.js";
 import { legendEntries, showLegend } from "viewer/legend.js";
@@ -31,7 +33,9 @@ function show(trace, layout) {
   const camera = new Camera(geometry, roomForCaptions(trace), requestFrame);
   const territoryColour = territoryColouring(trace);
   const network = new NetworkView(player, geometry, camera, territoryColour);
-  const charts = [new SpaceTime(player, territoryColour), new CountChart(player)];
+  const marks = faultMarks(trace);
+  const strip = new FaultStrip(player, marks);
+  const charts = [new SpaceTime(player, territoryColour, marks), new CountChart(player), strip];
   const readouts = new Readouts(player);
   const legend = legendEntries(trace, geometry);
 
@@ -62,7 +66,7 @@ function show(trace, layout) {
     showLegend(legend);
     requestFrame();
   });
-  bindControls(player, camera, { save: () => savePicture(network, legend), switchTheme });
+  bindControls(player, camera, { save: () => savePicture(network, legend), switchTheme, jumpToFault: (direction) => strip.jump(direction) });
   bindGestures(canvas, camera, (pixel) => {
     player.select(geometry.nodeAt(camera.toNetwork(pixel), (camera.nodeRadius + 10) / camera.scale));
   });

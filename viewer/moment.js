@@ -21,12 +21,23 @@ export class Moment {
 
   /** @param {number} node */
   role(node) {
-    return this.latest[node] < 0 ? Role.asleep : this.trace.roleAfter[this.latest[node]];
+    return this.latest[node] < 0 ? this.trace.firstRole(node) : this.trace.roleAfter[this.latest[node]];
   }
 
   /** @param {number} node */
   look(node) {
     return this.trace.looks[this.latest[node] < 0 ? 0 : this.trace.lookAfter[this.latest[node]]];
+  }
+
+  leaders() {
+    return [...this.latest.keys()].filter((node) => this.role(node) === Role.leader);
+  }
+
+  /** Whether each end takes the link to be down, this one first. @param {{from: number, port: number}} link */
+  endsDown({ from, port }) {
+    const { nodes, outages } = this.trace;
+    const [to, back] = nodes[from].ports[port];
+    return [outages.isDown(from, port, this.step), outages.isDown(to, back, this.step)];
   }
 
   inFlight() {
@@ -45,11 +56,13 @@ export class Moment {
     for (let event = this.latest[node]; event >= 0; event = previous[event]) history.push(event);
     const fields = { ...header.state };
     const ports = nodes[node].ports.map(() => ({ ...header.port_state }));
+    let standing;
     for (const index of history.reverse()) {
       const event = this.trace.event(index);
       Object.assign(fields, event.state);
+      standing = event.notice === "crash" ? undefined : (event.standing ?? standing);
       for (const [port, changes] of Object.entries(event.ports ?? {})) Object.assign(ports[Number(port)], changes);
     }
-    return { fields, ports };
+    return { fields, ports, standing };
   }
 }

@@ -20,3 +20,6 @@ export function inline(name, length = longestName) {
   const text = shortened(name, length);
   return rightToLeft.test(text) ? `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069` : text;
 }
+
+/** @param {import("viewer/trace.js").Trace} trace @param {number} node */
+export const nameOf = ({ nodes }, node) => inline(nodes[node].name);

@@ -1,15 +1,14 @@
 // The run in words, which match those of `elect check`.
 
 /** @import { Send } from "viewer/format.js" */
+/** @import { Moment } from "viewer/moment.js" */
 /** @import { Trace } from "viewer/trace.js" */
+import { noticing, script, standingText, whoLeads } from "viewer/fault_narration.js";
 import { Role } from "viewer/format.js";
-import { inline } from "viewer/names.js";
-import { brief, count } from "viewer/numbers.js";
+import { inline, nameOf } from "viewer/names.js";
+import { brief, count, counted } from "viewer/numbers.js";
 
 const mostNamedReceivers = 8;
-
-/** @param {Trace} trace @param {number} node */
-export const nameOf = ({ nodes }, node) => inline(nodes[node].name);
 
 /** @param {Trace} trace @param {number} node @param {number} [length] */
 export function fullName({ nodes }, node, length) {
@@ -23,17 +22,20 @@ export function title({ header }) {
 }
 
 /** @param {Trace} trace */
-export function subtitle({ header: { nodes, route, options, seed, trial } }) {
-  const size = `${count(nodes)} ${nodes === 1 ? "node" : "nodes"}`;
-  const parts = [size, route, options.reorder && "messages may overtake", `seed ${seed}`, trial !== "0" && `trial ${trial}`];
+export function subtitle(trace) {
+  const { header: { nodes, route, options, seed, trial, faults }, ending } = trace;
+  const untimed = faults?.length && !ending.recoveries && `faults: ${script(trace, faults)}`;
+  const parts = [counted(nodes, "node"), route, untimed, options.reorder && "messages may overtake", `seed ${seed}`, trial !== "0" && `trial ${trial}`];
   return parts.filter(Boolean).join(" · ");
 }
 
 /** @param {Trace} trace @param {number} step */
 export function sentence(trace, step) {
-  if (step === 0) return "every node is asleep";
+  if (step === 0) return trace.hasFaults ? "no node has started" : "every node is asleep";
   const { node, event, message, woken, rule } = trace.event(step - 1);
   let stimulus = event === "start" ? "starts" : "times out";
+  const notice = trace.outages.notices.get(step - 1);
+  if (notice) stimulus = noticing(trace, node, notice);
   if (message !== undefined) {
     const kind = trace.header.message_kinds[trace.messages.kind[message]];
     stimulus = `${woken ? "is woken by" : "gets"} ${kind} from ${nameOf(trace, trace.sender(message))}`;
@@ -61,7 +63,7 @@ export function sends(trace, step) {
   const parts = [...receivers].map(([message, names]) => {
     return `${message} to ${names.length > mostNamedReceivers ? `${count(names.length)} neighbours` : names.join(", ")}`;
   });
-  return parts.length ? `sends ${parts.join("; ")}` : "";
+  return [event.standing && standingText(trace, event.standing), parts.length && `sends ${parts.join("; ")}`].filter(Boolean).join(" · ");
 }
 
 /** @param {Trace} trace @param {number} step */
@@ -73,18 +75,29 @@ export function progress(trace, step) {
 /** @param {Trace} trace @param {number} step */
 export function counts(trace, step) {
   const announced = trace.announcedBy[step];
-  const text = `${count(trace.countedBy(step))} of at most ${count(trace.header.message_bound)}`;
+  const text = count(trace.countedBy(step)) + (trace.hasFaults ? "" : ` of at most ${count(trace.header.message_bound)}`);
   return announced ? `${text}, and ${count(announced)} to announce` : text;
 }
 
 /** The step that settles the outcome. @param {Trace} trace */
 export function decisiveStep(trace) {
-  return trace.ending.leader === null ? trace.length : trace.roleAfter.indexOf(Role.leader) + 1;
+  return trace.hasFaults || trace.ending.leader === null ? trace.length : trace.roleAfter.indexOf(Role.leader) + 1;
 }
 
-/** A failure is told from the start, as it is why one watches. A leader is not given away. @param {Trace} trace @param {boolean} reached */
-export function verdict(trace, reached) {
+/** Who leads now, and at the end what has been verified. @param {Moment} moment @param {boolean} reached */
+function verdictUnderFaults(moment, reached) {
+  const leaders = moment.leaders();
+  const who = whoLeads(moment.trace, leaders);
+  if (!reached) return `Now ${who}`;
+  if (leaders.length) return `In the end ${who}${leaders.length > 1 ? ", each in its own part" : ""}`;
+  return `In the end ${moment.trace.nodes.every((_, node) => moment.role(node) === Role.off) ? "every node is off" : "nobody may lead"}`;
+}
+
+/** A failure is told from the start, as it is why one watches. A leader is not given away. @param {Moment} moment @param {boolean} reached */
+export function verdict(moment, reached) {
+  const { trace } = moment;
   const { leader, failure } = trace.ending;
+  if (trace.hasFaults && failure === null) return verdictUnderFaults(moment, reached);
   if (leader === null) return `${reached ? "Failed" : "This run will fail"}: ${failure}`;
   return reached ? `Node ${fullName(trace, leader)} leads` : "No leader yet";
 }

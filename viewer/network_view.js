@@ -84,6 +84,17 @@ export class NetworkView {
     }
   }
 
+  /** Each half as its own end sees it. @param {Pen} pen @param {Link} link @param {number} width */
+  #drawBrokenLink(pen, link, width) {
+    const { camera, geometry, player: { moment, trace } } = this;
+    const halves = [link, geometry.ports[link.to][trace.nodes[link.from].ports[link.port][1]]];
+    moment.endsDown(link).forEach((down, end) => {
+      const points = geometry.half(halves[end]).map((point) => camera.toCanvas(point));
+      if (down) glyphs.drawDownLink(pen, points, width);
+      else glyphs.drawLine(pen, points, colours.link, width);
+    });
+  }
+
   /** Bands join neighbours with one owner, which tells two territories of one colour apart. @param {Pen} pen @param {number[]} visible */
   #drawTerritories(pen, visible) {
     const { moment } = this.player;
@@ -97,7 +108,7 @@ export class NetworkView {
       for (const link of this.geometry.ports[node]) {
         const isDrawnFromOtherEnd = link.to < node && this.camera.shows(this.#pixels[link.to]);
         if (isDrawnFromOtherEnd || moment.look(link.to).territory?.[1] !== look.territory?.[1]) continue;
-        this.#drawLink(pen, link, colour, width, false);
+        if (!moment.endsDown(link).includes(true)) this.#drawLink(pen, link, colour, width, false);
       }
     }
     pen.globalAlpha = 1;
@@ -109,7 +120,8 @@ export class NetworkView {
     const width = clamp(camera.nodeRadius / 9, 0.6, 1.5);
     const hiddenBySpecks = camera.nodeRadius < smallestDisc ? Math.max(1.01, 2 / camera.scale) : 0;
     for (const link of geometry.links) {
-      if (link.length > hiddenBySpecks) this.#drawLink(pen, link, colours.link, width);
+      if (trace.hasFaults && moment.endsDown(link).includes(true)) this.#drawBrokenLink(pen, link, width);
+      else if (link.length > hiddenBySpecks) this.#drawLink(pen, link, colours.link, width);
     }
     for (const [node, { event, ports }] of trace.treePorts) {
       if (event >= moment.step) continue;
@@ -179,15 +191,19 @@ export class NetworkView {
     const flying = moment.inFlight();
     const size = clamp(0.55 * radius, flying.length < 50 ? 5 : 1, 9);
     const specks = new Specks();
-    for (const message of flying) {
+    const { doomed } = trace.outages;
+    // One that has just been lost stays for a step where it ended.
+    const justLost = [...doomed.keys()].filter((message) => received[message] === moment.step - 1);
+    for (const message of [...flying, ...justLost]) {
       const [left, arrives] = [pace.ofEvent(sent[message]), pace.ofEvent(received[message])];
       const link = this.geometry.ports[trace.sender(message)][port[message]];
-      const { at: [x, y], heading } = this.#place(link, (clock - left) / (arrives - left), radius + size);
+      const { at: [x, y], heading } = this.#place(link, Math.min(1, (clock - left) / (arrives - left)), radius + size);
       const aside = size * lanes[this.inSecondLane[message]];
       /** @type {Point} */
       const at = [x - aside * Math.sin(heading), y + aside * Math.cos(heading)];
       if (!this.camera.shows(at)) continue;
       if (size < 2) specks.add(at, size, kindColour(kind[message]));
+      else if ((doomed.get(message) ?? Infinity) < moment.step) glyphs.drawLostMessage(pen, at, size, kind[message], heading);
       else glyphs.drawMessage(pen, at, size, kind[message], heading);
     }
     specks.draw(pen);

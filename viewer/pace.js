@@ -1,4 +1,5 @@
 /** @import { Trace } from "viewer/trace.js" */
+import { partitionPoint } from "viewer/numbers.js";
 
 const secondsPerHop = 0.9;
 const longestPlayback = 60;
@@ -55,12 +56,6 @@ export class Pace {
 
   /** How many events have happened by then. @param {number} clock */
   stepAt(clock) {
-    let [low, high] = [0, this.ofStep.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.ofEvent(middle) <= clock) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return partitionPoint(this.ofStep.length - 1, (event) => this.ofEvent(event) <= clock);
   }
 }

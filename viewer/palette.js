@@ -1,6 +1,6 @@
 import { element } from "viewer/dom.js";
 
-const kindColours = 6;
+const kindColours = 7;
 const territoryColours = 8;
 
 /** A canvas cannot use style.css's variables, so an element resolves them. @param {string} name */
@@ -24,6 +24,8 @@ function readColours() {
     node: resolve("node"),
     onColour: resolve("on-colour"),
     leader: resolve("leader"),
+    off: resolve("off"),
+    offInk: resolve("off-ink"),
     accent: resolve("accent"),
     alarm: resolve("alarm"),
     kinds: series("kind", kindColours),

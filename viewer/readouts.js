@@ -13,7 +13,7 @@ export class Readouts {
     this.decisiveStep = narration.decisiveStep(trace);
     document.title = byId("title").textContent = narration.title(trace);
     byId("subtitle").textContent = narration.subtitle(trace);
-    byId("verdict").classList.toggle("failed", trace.ending.leader === null);
+    byId("verdict").classList.toggle("failed", trace.ending.failure !== null);
     byId("verdict").addEventListener("click", () => player.seek(this.decisiveStep));
   }
 
@@ -32,7 +32,7 @@ export class Readouts {
     byId("sends").textContent = narration.sends(trace, step);
     byId("progress").textContent = narration.progress(trace, step);
     byId("counts").textContent = narration.counts(trace, step);
-    byId("verdict").textContent = narration.verdict(trace, step >= this.decisiveStep);
+    byId("verdict").textContent = narration.verdict(moment, step >= this.decisiveStep);
     byId("verdict").classList.toggle("reached", step >= this.decisiveStep);
     showInspector(moment, selected ?? (playing || step === 0 ? null : trace.node[step - 1]));
   }

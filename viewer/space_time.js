@@ -1,10 +1,11 @@
 /** @import { Pen } from "viewer/dom.js" */
+/** @import { Mark } from "viewer/fault_marks.js" */
 /** @import { Point } from "viewer/geometry.js" */
 /** @import { TerritoryColour } from "viewer/territories.js" */
 /** @import { Player } from "viewer/player.js" */
 import { blank, canvasById, font } from "viewer/dom.js";
 import { Role } from "viewer/format.js";
-import { drawDisc, drawLabel, drawLine, drawMessage, drawNode } from "viewer/glyphs.js";
+import { drawCross, drawDashedLine, drawDisc, drawLabel, drawLine, drawMessage, drawNode } from "viewer/glyphs.js";
 import { inline } from "viewer/names.js";
 import { clamp } from "viewer/numbers.js";
 import { colours, kindColour } from "viewer/palette.js";
@@ -21,8 +22,9 @@ export class SpaceTime {
   #stepWidth = 1;
   #rowHeight = 1;
 
-  /** @param {Player} player @param {TerritoryColour} territoryColour */
-  constructor(player, territoryColour) {
+  /** @param {Player} player @param {TerritoryColour} territoryColour @param {Mark[]} marks */
+  constructor(player, territoryColour, marks) {
+    this.marks = marks.filter(({ isFault }) => isFault);
     this.player = player;
     this.territoryColour = territoryColour;
     this.canvas.addEventListener("click", ({ offsetX }) => {
@@ -55,6 +57,7 @@ export class SpaceTime {
     pen.fillRect(now, 0, width, height);
     pen.globalAlpha = 1;
     this.#drawCycle(pen, height);
+    this.#drawFaults(pen, height);
     drawLine(pen, [[now, 0], [now, height]], colours.ink, 1.5);
   }
 
@@ -98,7 +101,7 @@ export class SpaceTime {
       const node = trace.node[event];
       if (until[node] < gutter) continue;
       const [x, y] = this.#point(event);
-      const colour = this.territoryColour(trace.looks[trace.lookAfter[event]]);
+      const colour = trace.roleAfter[event] === Role.off ? colours.muted : this.territoryColour(trace.looks[trace.lookAfter[event]]);
       if (colour) drawLine(pen, [[x, y], [until[node], y]], colour, Math.min(10, 0.8 * this.#rowHeight));
       until[node] = x;
     }
@@ -123,12 +126,30 @@ export class SpaceTime {
 
   /** @param {Pen} pen */
   #drawEvents(pen) {
-    const { roleAfter, previous } = this.player.trace;
+    const { roleAfter, previous, outages, messages } = this.player.trace;
     for (let event = this.#first; event < this.#last; ++event) {
       const takesLead = roleAfter[event] === Role.leader && roleAfter[previous[event]] !== Role.leader;
       if (takesLead) drawNode(pen, this.#point(event), 5, { role: Role.leader });
       else if (this.#rowHeight >= 4) drawDisc(pen, this.#point(event), Math.min(3, this.#rowHeight / 5), colours.ink);
     }
+    if (this.#rowHeight < 4) return;
+    for (const message of outages.doomed.keys()) {
+      const event = messages.received[message];
+      if (event >= this.#first && event < this.#last) drawCross(pen, this.#point(event), 4.5);
+    }
+  }
+
+  /** @param {Pen} pen @param {number} height */
+  #drawFaults(pen, height) {
+    const shown = this.marks.filter(({ event }) => event >= this.#first && event <= this.#last);
+    pen.font = font(11, 600);
+    pen.textAlign = "left";
+    shown.forEach(({ event, label }, i) => {
+      const x = this.#x(event);
+      drawDashedLine(pen, [[x, 0], [x, height]], colours.alarm, 1.5);
+      const room = this.#x(shown[i + 1]?.event ?? this.#last) - x - 6;
+      if (pen.measureText(label).width < room) drawLabel(pen, [x + 4, 6], label, colours.alarm);
+    });
   }
 
   /** @param {Pen} pen @param {number} height */

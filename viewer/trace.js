@@ -1,5 +1,16 @@
 /** @import { Ending, EventLine, Header, Look, NodeLine } from "viewer/format.js" */
 import { Role, traceVersion } from "viewer/format.js";
+import { partitionPoint } from "viewer/numbers.js";
+import { Outages } from "viewer/outages.js";
+
+/** @param {EventLine} event @param {number} before */
+function roleAfter({ role, notice, standing }, before) {
+  if (notice === "crash") return Role.off;
+  if (standing?.role === "leader") return Role.leader;
+  if (standing) return standing.members === undefined ? Role.awake : Role.follower;
+  if (role) return Role[role];
+  return before === Role.asleep ? Role.awake : before;
+}
 
 /** Every message of a run, by its number. One that never arrives has `received` past the last event. */
 class Messages {
@@ -31,6 +42,8 @@ export class Trace {
     /** @type {NodeLine[]} */
     this.nodes = lines.slice(1, 1 + this.header.nodes).map((line) => JSON.parse(line));
     this.#eventLines = lines.slice(1 + this.header.nodes, -1);
+    this.hasFaults = this.header.faults !== undefined;
+    this.outages = new Outages(this.nodes);
 
     const length = (this.length = this.#eventLines.length);
     this.node = new Int32Array(length);
@@ -49,6 +62,7 @@ export class Trace {
       const event = this.event(index);
       this.#indexNode(index, event, latest[event.node]);
       this.#indexMessages(index, event);
+      this.outages.add(index, event);
       latest[event.node] = index;
     }
   }
@@ -56,6 +70,21 @@ export class Trace {
   /** @param {number} index @returns {EventLine} */
   event(index) {
     return JSON.parse(this.#eventLines[index]);
+  }
+
+  /** Or the number of events, if all are earlier. @param {number} time */
+  firstEventAt(time) {
+    return partitionPoint(this.length, (index) => this.event(index).time < time);
+  }
+
+  /** @param {number} node */
+  firstRole(node) {
+    return this.nodes[node].starts_on === false ? Role.off : Role.asleep;
+  }
+
+  /** The node and port that it goes to. @param {number} message */
+  destination(message) {
+    return this.nodes[this.sender(message)].ports[this.messages.port[message]];
   }
 
   /** @param {number} message */
@@ -83,17 +112,18 @@ export class Trace {
     this.node[index] = event.node;
     this.previous[index] = previous;
     this.isStart[index] = Number(event.event === "start");
-    if (event.role) this.roleAfter[index] = Role[event.role];
-    else this.roleAfter[index] = previous < 0 ? Role.awake : this.roleAfter[previous];
-    if (event.look) this.lookAfter[index] = this.looks.push(event.look) - 1;
+    this.roleAfter[index] = roleAfter(event, previous < 0 ? this.firstRole(event.node) : this.roleAfter[previous]);
+    if (this.roleAfter[index] === Role.off) this.lookAfter[index] = 0;
+    else if (event.look) this.lookAfter[index] = this.looks.push(event.look) - 1;
     else if (previous >= 0) this.lookAfter[index] = this.lookAfter[previous];
     if (event.tree) this.treePorts.set(event.node, { event: index, ports: event.tree });
   }
 
   /** @param {number} index @param {EventLine} event */
-  #indexMessages(index, { message, sends = [] }) {
+  #indexMessages(index, { message, lost, sends = [] }) {
     const { sent, received, port, kind } = this.messages;
     if (message !== undefined) received[message] = index;
+    if (message !== undefined && lost) this.outages.lose(message, sent[message], this.destination(message));
     let announced = this.announcedBy[index];
     for (const send of sends) {
       sent.push(index);

@@ -49,6 +49,81 @@ def test_a_stored_version_1_trace_still_opens(elect):
     assert elect("replay", "deadlock-v1.jsonl", "-o", "p.html").returncode == 0
 
 
+def stored_faults():
+    """Of run path:3 --faults '0 down 1 2; 30 up 1 2; 31 crash 2; 90 boot 2'."""
+    return [json.loads(line) for line in (DATA / "faults-v2.jsonl").read_text().splitlines()]
+
+
+def write_trace(elect, lines):
+    return elect.write("t.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+
+
+def first(lines, key):
+    return next(line for line in lines if key in line)
+
+
+def test_a_stored_version_2_trace_still_opens(elect):
+    done = elect("replay", write_trace(elect, stored_faults()))
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "node 2 crashes: forgets everything" in done.stdout
+    assert elect("replay", "t.jsonl", "-o", "p.html").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "faults", ["100 crash leader; 200 boot; 300 partition 0 1; 400 merge; 500 rotate", "0 crash 1; 2 boot", "random:40"]
+)
+def test_a_run_with_faults_is_replayed_step_for_step(elect, faults):
+    result, lines = record(elect, "clique:5", "--faults", faults)
+    assert result == elect.json("run", "clique:5", "--faults", faults, "--seed", 1)
+    header, *rest, end = map(json.loads, lines)
+    assert header["version"] == 2
+    assert [str(node) for node in end["leaders"]] == [part["leader"] for part in result["parts"]]
+    for ours, printed in zip(end["recoveries"], result["recoveries"], strict=True):
+        assert (ours["recovery_time"], ours["messages"]) == (printed["recovery_time"], printed["messages"])
+    done = elect("replay", "t.jsonl")
+    assert (done.returncode, done.stderr) == (0, "")
+    steps = re.findall(r"^ *\d+\.  node (\d+) .*?: (.*)$", done.stdout, re.MULTILINE)
+    assert steps == [(str(event["node"]), event["rule"]) for event in rest[5:]]
+
+
+def test_a_counterexample_under_faults_is_replayed_as_it_was_found(elect):
+    # With these draws, the shared identity does no harm until a fault comes.
+    found = elect("check", "path:3", "--faults", 1, "--ids", "0,1,0", "--seed", 2, "--trace", "t.jsonl")
+    again = elect("replay", "t.jsonl")
+    assert (found.returncode, again.returncode, again.stderr) == (1, 1, "")
+    assert again.stdout[again.stdout.index("Identities") :] in found.stdout
+    assert '"notice":' in (elect.folder / "t.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda lines: lines[0].update(version=1), "faults in version 2"),
+        (lambda lines: lines[0]["faults"][0].update(nodes=[3]), "no such node"),
+        (lambda lines: lines[3].update(starts_down=[1]), "no such port"),
+        (lambda lines: lines[2].update(starts_down=[1, 0]), "out of order"),
+        (lambda lines: lines[3].update(starts_on=False), "off gets a notice"),
+        (lambda lines: lines[2]["notices"][0].update(port=2), "no such port"),
+        (lambda lines: lines[2]["notices"][0].pop("port"), "must name a port"),
+        (lambda lines: lines[2]["notices"][0].update(kind="melt"), "no such kind of notice"),
+        (lambda lines: lines[2]["notices"][0].update(session=0), "session that is over"),
+        (lambda lines: lines[2]["notices"][0].update(session=2**32), "no such session"),
+        (lambda lines: lines[2]["notices"][0].update(time=-1), "out of range"),
+        (lambda lines: lines[3]["notices"].pop(), "more timer events than notices"),
+        (lambda lines: first(lines, "notice").update(notice="crash"), "next notice"),
+        (lambda lines: first(lines, "standing")["standing"].update(role="king"), "no such role"),
+        (lambda lines: lines[-1]["recoveries"][0].update(leaders=[3]), "no such node"),
+        (lambda lines: lines[-1].update(cycle_start=5), "do not end where they began"),
+    ],
+)
+def test_a_damaged_trace_of_faults_is_refused(elect, damage, cause):
+    lines = stored_faults()
+    damage(lines)
+    done = elect("replay", write_trace(elect, lines))
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
 def test_the_page_holds_the_trace_however_it_was_saved(elect):
     _, lines = record(elect, "ring:6", "-a", "kkm", "--replay", "p.html")
     direct = (elect.folder / "p.html").read_bytes()
@@ -63,7 +138,7 @@ def test_the_page_holds_the_trace_however_it_was_saved(elect):
     [
         (lambda lines: lines[:-1], "cut short"),
         (lambda lines: [*lines[:20], lines[20][:30]], "line 21: the line is not whole JSON"),
-        (lambda lines: [lines[0].replace('"version":1', '"version":2'), *lines[1:]], "format version 2"),
+        (lambda lines: [lines[0].replace('"version":1', '"version":3'), *lines[1:]], "format version 3"),
         (lambda lines: lines[:8] + lines[9:], "missing"),
         (lambda lines: [lines[0], lines[1].replace("[[1,1]", "[[2,1]"), *lines[2:]], "ends of a link disagree"),
         (lambda lines: lines + lines, "after its end line"),

@@ -10,6 +10,9 @@
 // Lines are put together as text: building a JSON value for each takes several times as long.
 namespace elect {
 
+/// What UnderFaults says of a message whose session is over.
+constexpr std::string_view lost_rule = "it is lost";
+
 EventLines::EventLines(const Instance& instance)
     : instance_(instance),
       description_(instance.protocol().description()),
@@ -30,6 +33,7 @@ std::string_view EventLines::line(const Observation& seen) {
   line_ += R"(,"rule":)" + quoted(seen.step.rule.text);
   add_state(seen);
   add_actions(seen);
+  if (instance_.scenario().faults) add_reports(seen);
   add_look(seen);
   return line_ += "}\n";
 }
@@ -81,6 +85,24 @@ void EventLines::add_actions(const Observation& seen) {
   }
   if (any) line_ += ']';
   if (role != nullptr) line_ += R"(,"role":)" + quoted(role);
+}
+
+void EventLines::add_reports(const Observation& seen) {
+  if (const Notice* notice = seen.step.turn.notice())
+    line_ += fmt::format(R"(,"notice":"{}")", Notice::names[static_cast<std::size_t>(notice->kind)]);
+  if (const char* rule = seen.step.rule.text; rule != nullptr && rule == lost_rule)
+    line_ += R"(,"lost":true)";
+
+  const Standing<Identity>* last = nullptr;
+  for (const Action& action : seen.step.turn.actions) {
+    if (const auto* standing = std::get_if<Standing<Identity>>(std::get_if<Report>(&action))) last = standing;
+  }
+  if (last == nullptr) return;
+  line_ += fmt::format(R"(,"standing":{{"role":"{}","epoch":{})",
+                       role_names[static_cast<std::size_t>(last->role)], last->epoch);
+  if (last->role != Role::undecided) line_ += fmt::format(R"(,"leader":{})", last->leader);
+  if (last->settled) line_ += fmt::format(R"(,"members":{})", last->members);
+  line_ += '}';
 }
 
 void EventLines::add_look(const Observation& seen) {

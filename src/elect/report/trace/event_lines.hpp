@@ -13,6 +13,9 @@ namespace elect {
 /// By the values of Stimulus.
 inline constexpr std::array<std::string_view, 3> stimulus_names{"start", "timer", "message"};
 
+/// By the values of Role.
+inline constexpr std::array<std::string_view, 3> role_names{"undecided", "leader", "follower"};
+
 /// Writes a trace's events. Each holds only what changed, so it remembers every node's last values.
 class EventLines {
  public:
@@ -24,6 +27,7 @@ class EventLines {
  private:
   void add_state(const Observation& seen);
   void add_actions(const Observation& seen);
+  void add_reports(const Observation& seen);
   void add_look(const Observation& seen);
 
   /// Adds `prefix{"field":value}` for the fields that differ from `before`, if any, and updates it.

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "elect/report/table.hpp"
 
 namespace elect {
@@ -63,7 +66,23 @@ std::string sends(const Instance& instance, const Observation& seen) {
   return text;
 }
 
+std::string happy_ending(const Instance& instance, const Outcome& outcome) {
+  if (!instance.scenario().faults)
+    return fmt::format("node {} leads, and all know it", instance.network().describe(outcome.leader));
+  const std::vector<Part> parts = final_parts(instance, outcome);
+  if (parts.empty()) return "every node is off";
+  return std::ranges::count(parts, no_node, &Part::leader) == 0
+             ? "each part has one leader, and all its members know it"
+             : "each part has one leader or nobody who may lead, and all its members know it";
+}
+
 }  // namespace
+
+std::vector<Part> final_parts(const Instance& instance, const Outcome& outcome) {
+  History history(instance.scenario(), outcome.log);
+  history.advance_to(INFINITY);
+  return history.parts();
+}
 
 std::optional<std::string> failure_of(const Instance& instance, const Outcome& outcome,
                                       std::uint64_t message_bound, std::optional<std::size_t> cycle_start,
@@ -93,11 +112,7 @@ std::string story_text(const Instance& instance, const Story& story) {
     table.add({fmt::format("{}.", i + 1), story.steps[i]});
     if (!story.sends[i].empty()) table.add({"", "    sends " + story.sends[i]});
   }
-  const std::string ending =
-      story.failure ? *story.failure
-      : instance.scenario().faults
-          ? "each part has one leader, and all its members know it"
-          : fmt::format("node {} leads, and all know it", instance.network().describe(story.outcome.leader));
+  const std::string ending = story.failure ? *story.failure : happy_ending(instance, story.outcome);
   return fmt::format("{}{}\nResult: {}.\n", text, table.text(), printable(ending));
 }
 

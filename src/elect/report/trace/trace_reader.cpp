@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "elect/report/json_values.hpp"
+#include "elect/report/trace/cycle.hpp"
 #include "elect/report/trace/event_lines.hpp"
 #include "elect/report/trace/trace_writer.hpp"
 #include "elect/support/error.hpp"
@@ -69,21 +70,22 @@ class TraceReader::Parser {
   }
 
   template <class Enum>
-  Enum named(const auto& names, const Json& name) const {
+  Enum named(const auto& names, const Json& name, std::string_view what) const {
     const auto found = std::ranges::find(names, name.get<std::string>());
-    require(found != names.end(), "an event or wiring has an unknown name");
+    if (found == names.end()) require(false, fmt::format("there is no such {}", what));
     return static_cast<Enum>(found - names.begin());
   }
 
   void read_header(const Json& json) {
-    if (json.at("version") != trace_version) {
-      fail(fmt::format("the trace has format version {}, and this elect reads version {}; use a newer elect",
-                       json["version"].get<int>(), trace_version));
+    under_faults_ = json.at("version") == faults_trace_version;
+    if (!under_faults_ && json["version"] != plain_trace_version) {
+      fail(fmt::format("the trace has format version {}, and this elect reads up to {}; use a newer elect",
+                       json["version"].get<int>(), faults_trace_version));
     }
     nodes_ = below(json.at("nodes"), max_nodes + 1, "number of nodes");
     require(nodes_ != 0, "it has no nodes");
     require_within(nodes_, limits_.nodes, "node");
-    wiring_ = named<Wiring>(wiring_names, json.at("wiring"));
+    wiring_ = named<Wiring>(wiring_names, json.at("wiring"), "wiring");
     kinds_ = json.at("message_kinds").size();
     trace_.source = json.at("source");
     trace_.trial = parse_count(json.at("trial").get<std::string>(), "the trace's trial");
@@ -98,6 +100,61 @@ class TraceReader::Parser {
                       .seed = parse_count(json.at("seed").get<std::string>(), "the trace's seed")};
     for (const Json& draw : json.at("fixed_draws"))
       trace_.fixed_draws.push_back({draw.at(0), {draw.at(1), draw.at(2), draw.at(3)}, draw.at(4)});
+    require(json.contains("faults") == under_faults_, "it must list faults in version 2, and only there");
+    if (!under_faults_) return;
+    for (const Json& fault : list(json, "faults")) {
+      time_of(fault);
+      named<Fault::Kind>(Fault::names, fault.at("kind"), "kind of fault");
+      require_nodes(fault, "nodes");
+    }
+  }
+
+  const Json::array_t& list(const Json& json, const char* key) const {
+    if (!json.at(key).is_array()) require(false, fmt::format("{} is not a list", key));
+    return json[key].get_ref<const Json::array_t&>();
+  }
+
+  void require_nodes(const Json& json, const char* key) const {
+    for (const Json& node : list(json, key)) below(node, nodes_, "node");
+  }
+
+  double time_of(const Json& json) const {
+    const double time = json.at("time");
+    require(is_valid_timer(time), "a fault's time is out of range");
+    return time;
+  }
+
+  Notice read_notice(const Json& json, Port degree) const {
+    using Kind = Notice::Kind;
+    Notice notice{time_of(json), named<Kind>(Notice::names, json.at("kind"), "kind of notice"), no_port,
+                  below(json.at("session"), UINT32_MAX, "session")};
+    const bool of_a_link =
+        notice.kind == Kind::down || notice.kind == Kind::up || notice.kind == Kind::repeat;
+    require(json.contains("port") == of_a_link,
+            "a notice must name a port if it is of a link, and only then");
+    if (of_a_link) notice.port = below(json["port"], degree, "port");
+    require(notice.kind != Kind::down || notice.session == no_session, "a link goes down into a session");
+    return notice;
+  }
+
+  void read_script(const Json& json, Port degree) {
+    NodeScript script{.starts_on = json.at("starts_on")};
+    for (const Json& port : list(json, "starts_down"))
+      script.starts_down.push_back(below(port, degree, "port"));
+    require(std::ranges::is_sorted(script.starts_down), "the ports that start down are out of order");
+    bool on = script.starts_on;
+    std::vector<LinkSession> sessions(degree, first_session);
+    for (const Json& entry : list(json, "notices")) {
+      const Notice& notice = script.notices.emplace_back(read_notice(entry, degree));
+      require(on != (notice.kind == Notice::Kind::boot),
+              on ? "a running node boots" : "a node that is off gets a notice");
+      on = notice.kind != Notice::Kind::crash;
+      if (notice.kind != Notice::Kind::up) continue;
+      require(std::exchange(sessions[notice.port], notice.session) <= notice.session,
+              "a link comes up in a session that is over");
+    }
+    trace_.scripts.push_back(std::move(script));
+    noticed_.emplace_back();
   }
 
   void read_node(const Json& json) {
@@ -106,6 +163,7 @@ class TraceReader::Parser {
     for (const Json& link : json.at("ports"))
       links_.push_back({below(link.at(0), nodes_, "neighbour"), link.at(1)});
     require_within(links_.size() / 2, limits_.edges, "edge");
+    if (under_faults_) read_script(json, links_.size() - first_link_.back());
     first_link_.push_back(links_.size());
     if (json.contains("grid")) data_.grid.push_back({json["grid"].at(0), json["grid"].at(1)});
     if (json.contains("identity")) identities_.push_back(json["identity"]);
@@ -117,6 +175,7 @@ class TraceReader::Parser {
 
   void build_network() {
     require(data_.grid.empty() || data_.grid.size() == nodes_, "only some nodes have grid points");
+    if (under_faults_) trace_.options.faults = "as recorded";
     trace_.options.weights = "weight";
     if (!identities_.empty()) trace_.options.ids = fmt::to_string(fmt::join(identities_, ","));
     trace_.network =
@@ -138,7 +197,7 @@ class TraceReader::Parser {
   }
 
   void read_event(const Json& json) {
-    ScheduledStep step{named<Stimulus>(stimulus_names, json.at("event")),
+    ScheduledStep step{named<Stimulus>(stimulus_names, json.at("event"), "kind of event"),
                        below(json.at("node"), nodes_, "node")};
     require(json.at("time").is_number() && json.at("rule").is_string(), "an event lacks its time or rule");
     if (step.stimulus == Stimulus::message) {
@@ -154,8 +213,44 @@ class TraceReader::Parser {
         receivers_.push_back(links[below(send.at("port"), links.size(), "port")].neighbour);
       }
     }
+    if (under_faults_) read_reports(json, step);
     trace_.schedule.push_back(step);
     require_within(trace_.schedule.size(), limits_.events, "event");
+  }
+
+  void read_reports(const Json& json, const ScheduledStep& step) {
+    std::optional<std::size_t>& noticed = noticed_[step.node];
+    const bool starts =
+        step.stimulus == Stimulus::start || (step.stimulus == Stimulus::message && json.contains("woken"));
+    require(noticed.has_value() != starts, "a node's start is missing or repeated");
+    if (!noticed) noticed = 0;
+    if (step.stimulus == Stimulus::timer) {
+      const auto& notices = trace_.scripts[step.node].notices;
+      require(*noticed < notices.size(), "a node has more timer events than notices");
+      require(named<Notice::Kind>(Notice::names, json.at("notice"), "kind of notice") ==
+                  notices[(*noticed)++].kind,
+              "an event is not its node's next notice");
+    }
+    require(step.stimulus == Stimulus::timer || !json.contains("notice"), "a notice is not a timer event");
+    require(step.stimulus == Stimulus::message || !json.contains("lost"), "what is lost is not a message");
+    if (const auto standing = json.find("standing"); standing != json.end()) {
+      named<Role>(role_names, standing->at("role"), "role");
+      require(standing->at("epoch").is_number_unsigned(), "there is no such epoch");
+    }
+  }
+
+  void read_recoveries(const Json& json) const {
+    require_nodes(json, "leaders");
+    if (json.at("recoveries").is_null()) return;
+    double previous = 0;
+    for (const Json& recovery : list(json, "recoveries")) {
+      const double time = time_of(recovery);
+      require(std::exchange(previous, time) <= time, "the recoveries are out of order");
+      const Json& duration = recovery.at("recovery_time");
+      require((duration.is_null() || duration.is_number()) && recovery.at("messages").is_number_unsigned(),
+              "a recovery lacks its time or messages");
+      require_nodes(recovery, "leaders");
+    }
   }
 
   void read_end(const Json& json) {
@@ -164,6 +259,7 @@ class TraceReader::Parser {
       trace_.cycle_start = below(json["cycle_start"], trace_.schedule.size(), "event");
     if (!json.at("failure").is_null()) trace_.failure = json["failure"].get<std::string>();
     if (!json.at("leader").is_null()) below(json["leader"], nodes_, "leader");
+    if (under_faults_) read_recoveries(json);
     ended_ = true;
   }
 
@@ -178,7 +274,9 @@ class TraceReader::Parser {
   std::vector<std::uint32_t> first_link_{0};
   std::vector<Link> links_;
   std::vector<Identity> identities_;
-  std::vector<NodeIndex> receivers_;  ///< By message, until it arrives.
+  std::vector<NodeIndex> receivers_;                 ///< By message, until it arrives.
+  std::vector<std::optional<std::size_t>> noticed_;  ///< By node, once it has started.
+  bool under_faults_ = false;
   bool ended_ = false;
   Trace trace_;
 };
@@ -206,7 +304,14 @@ Rerun rerun(const Catalog& catalog, const Trace& trace) {
   Election election = prepare_for_check(catalog, trace.network, trace.options);
   Instance instance = election.instance(trace.trial);
   instance.fixed_draws = trace.fixed_draws;
+  if (!trace.scripts.empty()) instance.set_faults({.scripts = trace.scripts});
   Story story = tell_schedule(instance, trace.schedule, trace.cycle_start, election.plan.message_bound);
+  if (trace.cycle_start && !closes_cycle(instance, trace.schedule, *trace.cycle_start)) {
+    throw InputError(
+        "the trace says that steps {} to {} can repeat, but they do not end where they began; it is damaged, "
+        "or was made for another version of the algorithm",
+        *trace.cycle_start + 1, trace.schedule.size());
+  }
   return {std::move(election), std::move(instance), std::move(story)};
 }
 

@@ -21,6 +21,7 @@ struct Trace {
   ElectionOptions options;
   std::uint64_t trial = 0;
   std::vector<FixedDraw> fixed_draws;
+  std::vector<NodeScript> scripts;  ///< By node, under faults. Otherwise empty.
   Schedule schedule;
   std::optional<std::size_t> cycle_start;
   std::optional<std::string> failure;
@@ -56,7 +57,8 @@ struct Rerun {
   Story story;
 };
 
-/// Runs the trace's schedule in the simulator, with the catalogue's algorithm of that name.
+/// Runs the trace's schedule in the simulator, with the catalogue's algorithm of that name. Throws an
+/// InputError if a step cannot happen, or a cycle does not close.
 Rerun rerun(const Catalog& catalog, const Trace& trace);
 
 }  // namespace elect

@@ -29,29 +29,68 @@ Json header(const TraceContext& context, const Instance& instance) {
   for (const auto& kind : protocol.description().kinds) kinds.push_back(kind.name);
   for (const auto& [node, draw, bits] : instance.fixed_draws)
     draws.push_back({node, draw.purpose, draw.port, draw.index, bits});
-  return {{"format", trace_format},
-          {"version", trace_version},
-          // A trace may be mailed, and the folders above a file are nobody's business.
-          {"source", std::filesystem::path(source).filename().string()},
-          {"shape", describe(election.network(), election.shape)},
-          {"nodes", election.network().node_count()},
-          {"wiring", wiring_names[static_cast<std::size_t>(election.network().wiring())]},
-          {"algorithm", election.algorithm},
-          {"route", election.plan.route},
-          {"message_bound", election.plan.message_bound},
-          {"seed", std::to_string(election.scenario->seed)},
-          {"trial", std::to_string(instance.trial())},
-          {"options",
-           {{"traversal", options.traversal},
-            {"initiators", options.initiators},
-            {"delay", options.delay},
-            {"rate", options.rate},
-            {"reorder", options.reorder},
-            {"as_printed", options.as_printed}}},
-          {"fixed_draws", draws},
-          {"message_kinds", kinds},
-          {"state", initial_values(protocol.description().state, state)},
-          {"port_state", initial_values(protocol.description().port, port)}};
+  const auto& plan = instance.scenario().faults;
+  Json json{{"format", trace_format},
+            {"version", plan ? faults_trace_version : plain_trace_version},
+            // A trace may be mailed, and the folders above a file are nobody's business.
+            {"source", std::filesystem::path(source).filename().string()},
+            {"shape", describe(election.network(), election.shape)},
+            {"nodes", election.network().node_count()},
+            {"wiring", wiring_names[static_cast<std::size_t>(election.network().wiring())]},
+            {"algorithm", election.algorithm},
+            {"route", election.plan.route},
+            {"message_bound", election.plan.message_bound},
+            {"seed", std::to_string(election.scenario->seed)},
+            {"trial", std::to_string(instance.trial())},
+            {"options",
+             {{"traversal", options.traversal},
+              {"initiators", options.initiators},
+              {"delay", options.delay},
+              {"rate", options.rate},
+              {"reorder", options.reorder},
+              {"as_printed", options.as_printed}}},
+            {"fixed_draws", draws},
+            {"message_kinds", kinds},
+            {"state", initial_values(protocol.description().state, state)},
+            {"port_state", initial_values(protocol.description().port, port)}};
+  if (!plan) return json;
+  json["faults"] = Json::array();
+  for (const auto& [time, kind, nodes] : plan->faults) {
+    json["faults"].push_back(
+        {{"time", time}, {"kind", Fault::names[static_cast<std::size_t>(kind)]}, {"nodes", nodes}});
+  }
+  return json;
+}
+
+Json script_json(const NodeScript& script) {
+  Json notices = Json::array();
+  for (const auto& [time, kind, port, session] : script.notices) {
+    Json notice{
+        {"time", time}, {"kind", Notice::names[static_cast<std::size_t>(kind)]}, {"session", session}};
+    if (port != no_port) notice["port"] = port;
+    notices.push_back(std::move(notice));
+  }
+  return {{"starts_on", script.starts_on}, {"starts_down", script.starts_down}, {"notices", notices}};
+}
+
+Json recoveries_json(const Scenario& scenario, const Outcome& outcome) {
+  Json rows = Json::array();
+  for (const Recovery& recovery : find_recoveries(scenario, outcome.log)) {
+    rows.push_back({{"time", recovery.time},
+                    {"recovery_time", or_null(recovery.duration)},
+                    {"messages", recovery.messages},
+                    {"leaders", recovery.leaders}});
+  }
+  return rows;
+}
+
+std::vector<NodeIndex> final_leaders(const Instance& instance, const Outcome& outcome) {
+  if (!instance.scenario().faults) return {outcome.leader};
+  std::vector<NodeIndex> leaders;
+  for (const Part& part : final_parts(instance, outcome)) {
+    if (part.leader != no_node) leaders.push_back(part.leader);
+  }
+  return leaders;
 }
 
 /// The first pair of attributes that could place nodes on a page.
@@ -81,13 +120,14 @@ void write_opening(const TraceContext& context, const Instance& instance, const 
     if (network.on_grid()) json["grid"] = {data.grid[node].x, data.grid[node].y};
     if (!network.on_grid() && !x.empty() && std::isfinite(x[node] + y[node]))
       json["position"] = {x[node], y[node]};
+    if (const auto& plan = instance.scenario().faults) json.update(script_json(plan->scripts[node]));
     sink(line(json));
   }
 }
 
-/// `simulate` runs the instance with the observer that it is given.
+/// `simulate` runs the instance with the observer that it is given. `counterexample` may be null.
 RunResult write_trace(const TraceContext& context, const Instance& instance,
-                      std::optional<std::size_t> cycle_start, const TraceSink& sink,
+                      const Counterexample* counterexample, const TraceSink& sink,
                       const std::function<Outcome(const Observer&)>& simulate) {
   write_opening(context, instance, sink);
   EventLines events(instance);
@@ -97,14 +137,22 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
     ++steps;
   })};
   const Outcome& outcome = result.outcome;
+  const auto cycle_start = counterexample != nullptr ? counterexample->cycle_start : std::nullopt;
   result.failure = failure_of(instance, outcome, context.election.plan.message_bound, cycle_start, steps);
-  sink(line({{"end", true},
-             {"events", steps},
-             {"leader", result.failure ? Json() : Json(outcome.leader)},
-             {"failure", or_null(result.failure)},
-             {"cycle_start", or_null(cycle_start)},
-             {"messages", outcome.messages},
-             {"announcement_messages", outcome.announcements}}));
+  const auto leaders = result.failure ? std::vector<NodeIndex>() : final_leaders(instance, outcome);
+  Json end{{"end", true},
+           {"events", steps},
+           {"leader", leaders.size() == 1 ? Json(leaders[0]) : Json()},
+           {"failure", or_null(result.failure)},
+           {"cycle_start", or_null(cycle_start)},
+           {"messages", outcome.messages},
+           {"announcement_messages", outcome.announcements}};
+  if (instance.scenario().faults) {
+    end["leaders"] = leaders;
+    // A counterexample's times are step numbers, which have nothing to do with its faults' times.
+    end["recoveries"] = counterexample != nullptr ? Json() : recoveries_json(instance.scenario(), outcome);
+  }
+  sink(line(end));
   return result;
 }
 
@@ -112,17 +160,16 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
 
 RunResult trace_run(const TraceContext& context, std::uint64_t trial, const TraceSink& sink) {
   const Instance instance = context.election.instance(trial);
-  return write_trace(context, instance, std::nullopt, sink, [&](const Observer& observer) {
+  return write_trace(context, instance, nullptr, sink, [&](const Observer& observer) {
     return observe_run(instance, context.election.plan.message_bound, observer);
   });
 }
 
 void trace_counterexample(const TraceContext& context, const Counterexample& counterexample,
                           const TraceSink& sink) {
-  write_trace(context, counterexample.instance, counterexample.cycle_start, sink,
-              [&](const Observer& observer) {
-                return observe_schedule(counterexample.instance, counterexample.schedule, observer);
-              });
+  write_trace(context, counterexample.instance, &counterexample, sink, [&](const Observer& observer) {
+    return observe_schedule(counterexample.instance, counterexample.schedule, observer);
+  });
 }
 
 }  // namespace elect

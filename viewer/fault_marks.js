@@ -1,0 +1,39 @@
+/** @import { Fault } from "viewer/format.js" */
+/** @import { Trace } from "viewer/trace.js" */
+import { briefCost, cost, noticing, script, whoLeads } from "viewer/fault_narration.js";
+import { nameOf } from "viewer/names.js";
+import { brief } from "viewer/numbers.js";
+
+/**
+ * A fault's place in the run.
+ * @typedef {object} Mark
+ * @property {number} event The first since the fault.
+ * @property {string} label
+ * @property {string} detail
+ * @property {string} text All about it.
+ * @property {boolean} isFault The first election has a mark too.
+ */
+
+/** @param {Trace} trace @returns {Mark[]} */
+function marksOfNotices(trace) {
+  return [...trace.outages.notices].map(([event, notice]) => {
+    const name = nameOf(trace, trace.node[event]);
+    const text = `Step ${event + 1}: node ${name} ${noticing(trace, trace.node[event], notice)}`;
+    return { event, label: notice.kind, detail: `at node ${name}`, text, isFault: true };
+  });
+}
+
+/** A counterexample's faults have no times, so each notice gets a mark. @param {Trace} trace @returns {Mark[]} */
+export function faultMarks(trace) {
+  const { header: { faults = [] }, ending: { recoveries } } = trace;
+  if (!recoveries) return marksOfNotices(trace);
+  /** @type {Map<number, Fault[]>} */
+  const byTime = new Map(recoveries.map(({ time }) => [time, []]));
+  for (const fault of faults) byTime.get(fault.time)?.push(fault);
+  return recoveries.map((recovery) => {
+    const { time, recovery_time, leaders } = recovery;
+    const label = [time === 0 && "start", script(trace, byTime.get(time) ?? [])].filter(Boolean).join("; ");
+    const parts = [`Time ${brief(time)}: ${label}`, cost(recovery), recovery_time !== null && `then ${whoLeads(trace, leaders)}`];
+    return { event: trace.firstEventAt(time), label, detail: briefCost(recovery), text: parts.filter(Boolean).join(" · "), isFault: time > 0 };
+  });
+}
