@@ -5,6 +5,7 @@
 #include <string>
 
 #include "elect/check/check.hpp"
+#include "elect/report/trace/cycle.hpp"
 #include "elect/report/trace/narration.hpp"
 
 namespace elect {
@@ -15,6 +16,9 @@ using Verdict = CheckResult::Verdict;
 inline std::string replayed_failure(const CheckResult& result, std::uint64_t message_bound) {
   if (!result.counterexample) return "no counterexample";
   const Counterexample& found = *result.counterexample;
+  if (found.cycle_start) {
+    EXPECT_TRUE(closes_cycle(found.instance, found.schedule, *found.cycle_start));
+  }
   return tell_schedule(found.instance, found.schedule, found.cycle_start, message_bound)
       .failure.value_or("no failure");
 }

@@ -15,13 +15,23 @@ namespace {
 
 using testing::HasSubstr;
 
-enum class Flaw : std::uint8_t { none, no_greeting, ignores_down, forgets_rank, silent_rotation };
+enum class Flaw : std::uint8_t { none, no_greeting, ignores_down, forgets_rank, silent_rotation, hesitates };
 
 /// The mistakes that hand-written elections make.
 struct Flawed : Reelection<> {
   struct Settings : Reelection<>::Settings {
     Flaw flaw;
   };
+
+  // No mistake: a newcomer that is ready when it is asked to re-elect.
+  Rule on_start(auto& node) {
+    newcomer = node.settings().flaw == Flaw::hesitates;
+    return Reelection::on_start(node);
+  }
+
+  Rule on_reelect(auto& node) {
+    return node.settings().flaw == Flaw::hesitates ? on_ready(node) : Reelection::on_reelect(node);
+  }
 
   Rule on_link(auto& node, Port port, bool up) {
     const Flaw flaw = node.settings().flaw;
@@ -76,6 +86,32 @@ TEST(CheckFaults, FindsLeadersThatOverlapOnlyForAMoment) {
       failures.insert(failure_of(check_flawed(flaw, "ring:3", kind, 1, seed)));
     EXPECT_THAT(failures, testing::Contains(HasSubstr("lead at once")));
     EXPECT_THAT(failures, testing::Each(testing::AnyOf("no counterexample", HasSubstr("lead at once"))));
+  }
+}
+
+std::vector<Recovery> newcomers_recover(const std::string& script, std::uint32_t min_members,
+                                        std::uint64_t seed) {
+  const ElectionOptions options{.faults = script, .seed = seed};
+  const Election election = with_faults(prepare("path:2", options), options, 0);
+  const Instance instance(
+      std::make_shared<Erased<UnderFaults<Flawed>>>(Flawed::Settings{{min_members}, Flaw::hesitates}),
+      election.scenario, 0);
+  return find_recoveries(*election.scenario, observe_run(instance, 1000, [](const Observation&) {}));
+}
+
+TEST(Newcomers, LeadOnlyOnceReadyAndNeverDeposeALeader) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const auto rows =
+        newcomers_recover("0 crash 1; 100 reelect 0; 200 boot 1; 300 reboot 1; 400 reelect 1", 1, seed);
+    EXPECT_THAT(rows[0].leaders, testing::IsEmpty());
+    for (const Recovery& row : std::span(rows).subspan(1)) EXPECT_THAT(row.leaders, testing::ElementsAre(0));
+  }
+}
+
+TEST(Newcomers, GiveUpAHeldWinWhenAskedToResign) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const auto rows = newcomers_recover("100 resign 0; 200 reelect 0; 200 reelect 1", 2, seed);
+    EXPECT_THAT(rows.back().leaders, testing::ElementsAre(1));
   }
 }
 

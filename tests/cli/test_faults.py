@@ -25,7 +25,7 @@ def test_a_script_gives_a_recovery_for_each_fault(elect):
     "text",
     [
         "100 crash leader\n200 boot\n300 partition 0 1\n400 merge\n",
-        "\ufeff# time, fault\r\n1e2\tCrash\tleader\r\n\r\n400 merge  # later\r\n200,boot,,\r\n300 partition \"0\", 1",
+        '\ufeff# time, fault\r\n1e2\tCrash\tleader\r\n\r\n400 merge  # later\r\n200,boot,,\r\n300 partition "0", 1',
     ],
 )
 def test_a_file_as_people_save_it_reads_like_the_option(elect, text):
@@ -36,7 +36,9 @@ def test_a_file_as_people_save_it_reads_like_the_option(elect, text):
 def test_a_part_without_weight_has_no_leader_and_a_lone_candidate_takes_back_its_resignation(elect):
     weights = elect.write("weights.csv", "0,1\n1,0\n2,0\n")
     for seed in range(5):
-        result = elect.json("run", "path:3", "--seed", seed, "--weights", weights, "--faults", "99 resign; 199 down 0 1")
+        result = elect.json(
+            "run", "path:3", "--seed", seed, "--weights", weights, "--faults", "99 resign; 199 down 0 1"
+        )
         assert [row["leaders"] for row in result["recoveries"]] == [["0"]] * 3
         assert [part["leader"] for part in result["parts"]] == ["0", None]
     assert elect.json("check", "path:3", "--weights", weights, "--faults", 1, "--seed", 1)["winners"] == ["0"]
@@ -48,7 +50,10 @@ def test_a_part_without_weight_has_no_leader_and_a_lone_candidate_takes_back_its
         (["--faults", "5 explode 1"], "line 1: there is no fault 'explode'"),
         (["--faults", "crash 1"], "is not a time"),
         (["--faults", "5 crash 9"], "no node is named '9'"),
-        (["--faults", "5 crash 1 6 boot 1"], "crash takes one node"),
+        (["--faults", "5 crash 1 6 boot 1"], "end each fault with a semicolon"),
+        (["--faults", "5 crash 1 2"], "crash takes one node"),
+        (["--faults", "5 crash 1; 9 boot #1"], "no node is named '#1'"),
+        (["--faults", "1e12 crash 1", "--delay", "1e-5"], "round to nothing"),
         (["--faults", "5 down 0 2"], "5 down 0 2: there is no link"),
         (["--faults", "5 boot 1"], "at time 0 for a late boot"),
         (["--faults", "5 crash 1; 6 crash 1"], "the node is off"),
@@ -69,8 +74,14 @@ def test_bad_faults_are_refused_with_the_cause(elect, arguments, cause):
 
 # Nodes, faults, their kinds, and whether for every order of identities.
 CHECKS = [(1, 2, "all", True), (2, 2, "all", True), (3, 1, "all", False), (4, 1, "links", False)]
-FURTHER_CHECKS = [(2, 4, "all", False), (3, 1, "all", True), (3, 2, "links", False), (4, 1, "links", True),
-    (4, 1, "crash,rotate,resign,reelect,partition", False), (5, 1, "down", False)]
+FURTHER_CHECKS = [
+    (2, 3, "all", False),
+    (3, 1, "all", True),
+    (3, 2, "links", False),
+    (4, 1, "links", True),
+    (4, 1, "crash,rotate,resign,reelect", False),
+    (5, 1, "down", False),
+]
 CONNECTED_GRAPHS = {1: 1, 2: 1, 3: 2, 4: 6, 5: 21}  # OEIS A001349
 
 

@@ -21,7 +21,7 @@ struct FaultRun {
   FaultRun(const std::string& source, const ElectionOptions& options)
       : election(with_faults(prepare(source, options), options, 0)),
         result(run_election(election, 0)),
-        recoveries(find_recoveries(*election.scenario, result.outcome.log)) {
+        recoveries(find_recoveries(*election.scenario, result.outcome)) {
     EXPECT_EQ(result.failure, std::nullopt)
         << source << " --faults " << options.faults << " --seed " << *options.seed;
   }
@@ -148,6 +148,14 @@ TEST(Recovery, AResigningLeaderIsReplacedByAnyOtherAlike) {
   }
   EXPECT_GT(test_uniform(steps).value().p, significance);
   EXPECT_EQ(FaultRun("path:1", {.faults = "10 resign", .seed = 1}).leader(1), 0);
+}
+
+// On a ring with delay 1, every node has sent two notices of the epoch and a token by time 1.
+TEST(Recovery, MessagesBelongToTheRowOfTheirTime) {
+  const FaultRun run("ring:20", {.delay = "const:1", .faults = "0.5 repeat 0 1; 1000 repeat 0 1", .seed = 1});
+  EXPECT_EQ(run.recoveries[0].messages, 3 * 20);
+  EXPECT_EQ(run.recoveries[1].messages, run.result.outcome.sent() - 3 * 20);
+  EXPECT_EQ(run.recoveries[2].messages, 0);
 }
 
 // Two nodes, delay 1, both boot at 0. The survivor hears of the crash one delay later, and is then alone.

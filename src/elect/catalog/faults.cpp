@@ -38,6 +38,8 @@ void add_script(Timeline& timeline, Election& election, const ElectionOptions& o
     const auto refuse = [&](std::string_view cause) {
       throw InputError("--faults: {} {}: {}", fault.time, describe(fault, network), cause);
     };
+    if (const double delay = election.scenario->delay.mean(); delay > 0 && fault.time > 1e12 * delay)
+      refuse("that is over 1e12 message delays away, where they would round to nothing");
     if (names_leader(fault)) {
       election.scenario = election.scenario->under(timeline.plan());
       const NodeIndex leader = leader_at(fault.time, election, trial);

@@ -68,15 +68,16 @@ Move Model::run_handler(LocalId from, const Input& input) {
       local.view.apply(*report);
       local.role = local.view.standing.role;
       const auto* notice = std::get_if<Notice>(report);
-      local.saw_split = local.saw_split || (notice != nullptr && notice->wipes());
+      local.saw_split = local.saw_split || (notice != nullptr && notice->boots());
     }
   }
   charge(96 + outputs.capacity() * sizeof(Input));
   const bool eventful = local.role == Role::leader || local.complaint != nullptr;
   const NodeView& before = locals_[from].view;
-  const bool visible = std::tuple(before.leads(), before.last_win, before.up) !=
-                           std::tuple(local.view.leads(), local.view.last_win, local.view.up) ||
-                       local.saw_split != locals_[from].saw_split;
+  const bool visible =
+      std::tuple(before.leads(), before.last_win, before.on, before.up) !=
+          std::tuple(local.view.leads(), local.view.last_win, local.view.on, local.view.up) ||
+      local.saw_split != locals_[from].saw_split;
   const LocalId next = intern(std::move(local));
   if (next != from) {
     promises_[from].heirs.push_back(next);

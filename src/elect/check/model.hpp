@@ -50,7 +50,7 @@ class Model {
 
     // Under faults.
     NodeView view;
-    bool saw_split = false;  ///< The network has not always been whole.
+    bool saw_split = false;  ///< The network has not always been whole, or a node has booted.
   };
 
   struct InputDetail {

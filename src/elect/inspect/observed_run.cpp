@@ -126,6 +126,7 @@ class Session {
 struct StandIn {
   static constexpr Assumptions assumes{.identities = true};
   static constexpr bool sees_runtime = true;
+  static constexpr bool meets_faults = true;
   using Message = Messages<Parcel>;
   using Settings = Session*;
 

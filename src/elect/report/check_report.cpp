@@ -99,7 +99,7 @@ std::string check_text(std::string_view source, const Election& election, const 
                             : fmt::to_string(fmt::join(winners, ", "))});
   table.add({"verdict", changing
                             ? "ok: each part ends with exactly one leader, known to all; no two overlap "
-                              "unless the network splits"
+                              "unless the network splits or a node boots"
                             : "ok: every run ends with exactly one leader, known to all, within the bound"});
   return table.text();
 }

@@ -34,7 +34,7 @@ std::string describe(std::span<const Fault> faults, const Network& network) {
 std::string recovery_text(std::string_view source, const Election& election, std::uint64_t trial,
                           const RunResult& result) {
   const Network& network = election.network();
-  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome.log);
+  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome);
   Table table = election_heading(source, election);
   if (trial != 0) table.add({"trial", std::to_string(trial)});
   const auto& leaders = recoveries.back().leaders;
@@ -58,7 +58,7 @@ std::string recovery_text(std::string_view source, const Election& election, std
 
 std::string recovery_json(const Election& election, std::uint64_t trial, const RunResult& result) {
   const Network& network = election.network();
-  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome.log);
+  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome);
   Json rows = Json::array();
   for (const Recovery& recovery : recoveries) {
     Json faults = Json::array();

@@ -61,6 +61,7 @@ class Simulator final : public Engine {
       if (events % events_between_checks == 0 && !may_go_on(node, events)) [[unlikely]] {
         break;
       }
+      if constexpr (requires { Protocol::meets_faults; }) note_faults_up_to(event.time);
       if (event.in == no_port) [[unlikely]] {
         ring_timer(node.protocol(), node);
         continue;
@@ -158,8 +159,7 @@ class Simulator final : public Engine {
     const NodeScript& script() const { return scenario().faults->scripts[header_->index]; }
 
     void report(const Report& report) const {
-      outcome().log.push_back(
-          {simulator_->queue_.now(), header_->index, outcome().messages + outcome().announcements, report});
+      outcome().log.push_back({simulator_->queue_.now(), header_->index, report});
     }
 
     struct Runtime {
@@ -218,6 +218,13 @@ class Simulator final : public Engine {
     if (events > max_events_) node.fail("the run does not seem to end");
     outcome_.abandoned = keep_going && !keep_going();
     return events <= max_events_ && !outcome_.abandoned;
+  }
+
+  void note_faults_up_to(double time) {
+    if (!scenario_->faults) return;
+    const std::vector<Fault>& faults = scenario_->faults->faults;
+    std::vector<std::uint64_t>& sent = outcome_.sent_before_fault;
+    while (sent.size() < faults.size() && faults[sent.size()].time <= time) sent.push_back(outcome_.sent());
   }
 
   static void start(Node& node) {

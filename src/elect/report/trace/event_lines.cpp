@@ -10,9 +10,6 @@
 // Lines are put together as text: building a JSON value for each takes several times as long.
 namespace elect {
 
-/// What UnderFaults says of a message whose session is over.
-constexpr std::string_view lost_rule = "it is lost";
-
 EventLines::EventLines(const Instance& instance)
     : instance_(instance),
       description_(instance.protocol().description()),
@@ -90,7 +87,7 @@ void EventLines::add_actions(const Observation& seen) {
 void EventLines::add_reports(const Observation& seen) {
   if (const Notice* notice = seen.step.turn.notice())
     line_ += fmt::format(R"(,"notice":"{}")", Notice::names[static_cast<std::size_t>(notice->kind)]);
-  if (const char* rule = seen.step.rule.text; rule != nullptr && rule == lost_rule)
+  if (const char* rule = seen.step.rule.text; rule != nullptr && std::string_view(rule) == lost_rule)
     line_ += R"(,"lost":true)";
 
   const Standing<Identity>* last = nullptr;

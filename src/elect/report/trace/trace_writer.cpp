@@ -75,7 +75,7 @@ Json script_json(const NodeScript& script) {
 
 Json recoveries_json(const Scenario& scenario, const Outcome& outcome) {
   Json rows = Json::array();
-  for (const Recovery& recovery : find_recoveries(scenario, outcome.log)) {
+  for (const Recovery& recovery : find_recoveries(scenario, outcome)) {
     rows.push_back({{"time", recovery.time},
                     {"recovery_time", or_null(recovery.duration)},
                     {"messages", recovery.messages},

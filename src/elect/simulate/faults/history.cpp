@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "elect/simulate/scenario.hpp"
+#include "elect/simulate/outcome.hpp"
 
 namespace elect {
 
@@ -24,7 +24,7 @@ std::span<const Change> History::advance_to(double time) {
   return passed;
 }
 
-// Losing links cannot join parts, so it is enough to look before a link comes back, and when it matters.
+// Only a link that comes back or a crash can leave fewer parts, so it is enough to look before those.
 bool History::has_stayed_whole() {
   if (std::exchange(lost_links_, false)) whole_ = whole_ && is_whole(network_, views());
   return whole_;
@@ -33,9 +33,10 @@ bool History::has_stayed_whole() {
 void History::apply(const Change& change) {
   NodeView& view = views_[change.node];
   if (const auto* notice = std::get_if<Notice>(&change.report)) {
-    if (notice->kind == Notice::Kind::up) has_stayed_whole();
-    lost_links_ = lost_links_ || notice->kind == Notice::Kind::down;
-    whole_ = whole_ && !notice->wipes();
+    const bool crashes = notice->kind == Notice::Kind::crash;
+    if (notice->kind == Notice::Kind::up || crashes) has_stayed_whole();
+    lost_links_ = lost_links_ || notice->kind == Notice::Kind::down || crashes;
+    whole_ = whole_ && !notice->boots();
     return view.apply(change.report);
   }
   view.apply(change.report);
@@ -50,8 +51,8 @@ std::optional<std::string> History::failure() const {
   return overlap_ ? overlap_ : find_unsettled(scenario_, views());
 }
 
-std::vector<Recovery> find_recoveries(const Scenario& scenario, std::span<const Change> log) {
-  History history(scenario, log);
+std::vector<Recovery> find_recoveries(const Scenario& scenario, const Outcome& outcome) {
+  History history(scenario, outcome.log);
   std::vector<Recovery> recoveries;
   std::span<const Fault> rest = scenario.faults->faults;
   std::uint64_t sent = 0;
@@ -62,11 +63,12 @@ std::vector<Recovery> find_recoveries(const Scenario& scenario, std::span<const 
     time = rest.empty() ? INFINITY : rest[0].time;
 
     const auto changes = history.advance_to(time);
-    if (!changes.empty())
-      recovery.messages = changes.back().messages - std::exchange(sent, changes.back().messages);
-    if (time <= scenario.faults->all_noticed[scenario.faults->faults.size() - rest.size()] ||
-        history.failure())
-      continue;
+    const std::size_t passed = scenario.faults->faults.size() - rest.size();
+    const std::uint64_t sent_by_then =
+        passed < outcome.sent_before_fault.size() ? outcome.sent_before_fault[passed] : outcome.sent();
+    recovery.messages = sent_by_then - sent;
+    sent = sent_by_then;
+    if (time <= scenario.faults->all_noticed[passed] || history.failure()) continue;
     recovery.duration = 0;
     for (const Change& change : changes) {
       if (std::holds_alternative<Standing<Identity>>(change.report))

@@ -10,11 +10,13 @@
 
 namespace elect {
 
+struct Outcome;
+
 /// One entry in the log of a run with faults.
 struct Change {
   double time;
   NodeIndex node;
-  std::uint64_t messages;  ///< Sent so far, announcements included.
+
   Report report;
 };
 
@@ -56,6 +58,6 @@ struct Recovery {
   std::vector<NodeIndex> leaders;  ///< One for each part that has one, if it did recover.
 };
 
-std::vector<Recovery> find_recoveries(const Scenario& scenario, std::span<const Change> log);
+std::vector<Recovery> find_recoveries(const Scenario& scenario, const Outcome& outcome);
 
 }  // namespace elect

@@ -15,6 +15,9 @@ using LinkSession = std::uint32_t;
 inline constexpr LinkSession no_session = 0;
 inline constexpr LinkSession first_session = 1;
 
+/// The rule for a message of another session.
+inline constexpr const char* lost_rule = "it is lost";
+
 struct Notice {
   enum class Kind : std::uint8_t { down, up, repeat, crash, boot, reset, rotate, resign, reelect };
 
@@ -27,7 +30,8 @@ struct Notice {
   LinkSession session = no_session;  ///< That `up` begins; at a crash, the least that can come after it.
 
   /// The node forgets everything, and all its ports are down.
-  bool wipes() const { return kind == Kind::crash || kind == Kind::boot || kind == Kind::reset; }
+  bool wipes() const { return kind == Kind::crash || boots(); }
+  bool boots() const { return kind == Kind::boot || kind == Kind::reset; }
 };
 
 struct NodeScript {

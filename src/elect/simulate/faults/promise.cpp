@@ -46,8 +46,9 @@ void NodeView::apply(const Report& report) {
   }
   const auto& notice = std::get<Notice>(report);
   if (notice.wipes()) {
-    *this = NodeView({.starts_on = false}, up.size());
-    on = notice.kind != Notice::Kind::crash;
+    standing = {};
+    on = notice.boots();
+    up.assign(up.size(), false);
   }
   if (notice.kind == Notice::Kind::down || notice.kind == Notice::Kind::up)
     up[notice.port] = notice.kind == Notice::Kind::up;
@@ -75,10 +76,7 @@ std::vector<Part> find_parts(const Network& network, const Views& views) {
   return parts;
 }
 
-bool is_whole(const Network& network, const Views& views) {
-  const std::vector<Part> parts = find_parts(network, views);
-  return !parts.empty() && parts[0].members.size() == network.node_count();
-}
+bool is_whole(const Network& network, const Views& views) { return find_parts(network, views).size() <= 1; }
 
 std::optional<std::string> find_overlap(const Network& network, const Views& views, NodeIndex leader,
                                         NodeIndex other) {

@@ -40,7 +40,8 @@ struct Part {
 
 std::vector<Part> find_parts(const Network& network, const Views& views);
 
-/// Whether all nodes run, in one part. Once that has been false, leaders may overlap.
+/// Whether the running nodes form one part. Once that has been false, or a node has booted, leaders may
+/// overlap.
 bool is_whole(const Network& network, const Views& views);
 
 /// What is wrong with `leader` leading, in a network that has always been whole, given this `other` node.

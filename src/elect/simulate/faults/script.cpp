@@ -23,7 +23,8 @@ bool ends_word(char c) { return is_blank(c) || c == ';' || c == ',' || c == '\n'
 std::vector<Words> split_statements(const Source& source) {
   std::vector<Words> statements(1);
   for (std::string_view rest = source.text(); !rest.empty();) {
-    if (rest[0] == '#') {
+    // Within a statement, #1 is a name.
+    if (rest[0] == '#' && (statements.back().empty() || rest.size() == 1 || ends_word(rest[1]))) {
       take_while(rest, [](char c) { return c != '\n'; });
     } else if (rest[0] == '"') {
       const std::size_t close = rest.find_first_of("\"\n", 1);
@@ -68,12 +69,15 @@ Fault parse_statement(const Words& words, std::span<const NodeIndex> found) {
                      excerpt(fmt::to_string(fmt::join(words, " "))));
   }
   Fault fault{std::abs(*time), parse_fault_kind(words[1]), {found.begin() + 2, found.end()}};
-  if (const char* wanted = wanted_nodes(fault, fault.nodes.size()))
-    throw InputError("{} takes {}; end each fault with a semicolon or a line end", words[1], wanted);
   for (std::size_t i = 2; i < words.size(); ++i) {
-    if (found[i] == no_node && words[i] != "leader")
-      throw InputError("no node is named '{}'", excerpt(words[i]));
+    if (found[i] != no_node || same_word(words[i], "leader")) continue;
+    throw InputError(
+        "no node is named '{}'; end each fault with a semicolon or a line end, and put a name with spaces in "
+        "\"double quotes\"",
+        excerpt(words[i]));
   }
+  if (const char* wanted = wanted_nodes(fault, fault.nodes.size()))
+    throw InputError("{} takes {}", words[1], wanted);
   return fault;
 }
 
@@ -98,8 +102,10 @@ std::string describe(const Fault& fault, const Network& network) {
 std::vector<Fault> read_fault_script(const std::string& script, const std::string& encoding,
                                      const Network& network) {
   std::error_code no_such_file;
-  const bool is_file =
-      std::filesystem::exists(script, no_such_file) || std::ranges::none_of(script, is_blank);
+  const bool is_file = script == "-" || std::filesystem::exists(script, no_such_file);
+  if (!is_file && std::ranges::none_of(script, ends_word))
+    throw InputError(
+        "--faults: there is no file '{}'; give one, a script such as '10 crash leader', or random:K", script);
   const Source source = is_file ? Source::from_file(script, encoding) : Source("--faults", script);
   const std::vector<Words> statements = split_statements(source);
   if (statements.empty()) throw InputError("{} lists no fault; write one as: 10 crash leader", source.name());

@@ -125,7 +125,11 @@ void Timeline::wipe(NodeIndex node, Notice::Kind kind) {
     script.starts_on = false;
     return;
   }
-  std::erase_if(script.notices, [&](const Notice& notice) { return notice.time > now_; });
+  const auto life =
+      std::find_if(script.notices.rbegin(), script.notices.rend(), std::mem_fn(&Notice::wipes)).base();
+  script.notices.erase(
+      std::remove_if(life, script.notices.end(), [&](const Notice& notice) { return notice.time > now_; }),
+      script.notices.end());
   for (Port port = 0; port < network_.degree(node); ++port) end(node, port).last_notice = now_;
   script.notices.push_back({now_, kind, no_port, next_session()});
 }

@@ -33,6 +33,7 @@ struct UnderFaults {
   };
 
   static constexpr Assumptions assumes = Protocol::assumes;
+  static constexpr bool meets_faults = true;
   using Message = decltype(in_sessions(typename Protocol::Message{}));
   using Settings = SettingsOf<Protocol>;
 
@@ -89,7 +90,7 @@ struct UnderFaults {
   }
 
   Rule on_message(auto& node, Port in, const auto& message) {
-    if (message.session != node.port(in).session) return {"it is lost"};
+    if (message.session != node.port(in).session) return {lost_rule};
     auto machine = linked(node);
     return election.on_message(machine, in, message.election);
   }
