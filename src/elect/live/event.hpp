@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "elect/live/status.hpp"
+
+namespace elect::live {
+
+/// A line of JSON about this process, now.
+std::string event_line(const std::string& node, const Status& status);
+
+struct Event {
+  int pid;
+  Status status;
+};
+
+std::optional<Event> parse_event_line(std::string_view line);
+
+}  // namespace elect::live

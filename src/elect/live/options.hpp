@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "elect/live/key.hpp"
+
+namespace elect::live {
+
+using Duration = std::chrono::milliseconds;
+
+inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr std::size_t max_neighbours = 500;
+
+struct Address {
+  std::string host;
+  std::uint16_t port = 0;
+
+  /// From HOST:PORT or [IPv6]:PORT.
+  static Address parse(std::string_view text);
+  std::string text() const;
+};
+
+struct Neighbour {
+  std::string name;
+  Address address;
+
+  /// From NAME=HOST:PORT.
+  static Neighbour parse(std::string_view text);
+};
+
+/// docs/live.md explains each.
+struct NodeOptions {
+  std::string name;
+  Address listen;
+  std::vector<Neighbour> neighbours;
+  Key key;
+  double weight = 1;
+  std::uint32_t min_members = 1;
+  std::optional<Duration> rotate;
+  Duration heartbeat{250};
+  Duration timeout{2000};
+  Duration grace{3000};
+
+  /// Throws an InputError that names the first thing wrong.
+  void validate() const;
+};
+
+bool is_valid_name(std::string_view name);
+
+/// From 250ms, 1.5s, 10m or 2h. Throws an InputError that calls it `what`.
+Duration parse_duration(std::string_view text, std::string_view what);
+
+}  // namespace elect::live

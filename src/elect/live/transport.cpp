@@ -1,0 +1,255 @@
+#include "elect/live/transport.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "elect/live/tls.hpp"
+#include "elect/support/error.hpp"
+
+namespace elect::live {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using Error = boost::system::error_code;
+
+/// Each handler's own type would instantiate Asio's TLS machinery once more.
+using OnError = std::function<void(const Error&)>;
+using OnTransfer = std::function<void(const Error&, std::size_t)>;
+
+constexpr std::size_t max_strangers = 128;
+constexpr std::size_t max_unsent_bytes = std::size_t{1} << 20;
+
+struct Connection {
+  Connection(ConnectionId number, tcp::socket socket, asio::ssl::context& tls)
+      : id(number), stream(std::move(socket), tls), deadline(stream.get_executor()) {}
+
+  ConnectionId id;
+  asio::ssl::stream<tcp::socket> stream;
+  asio::steady_timer deadline;
+  std::string remote_host;
+  bool stranger = false;  ///< It called us, and has yet to prove the key.
+  bool closed = false;
+  std::array<std::uint8_t, 4096> received;
+  std::vector<std::uint8_t> writing, waiting;
+};
+
+using Shared = std::shared_ptr<Connection>;
+
+std::string explain(const Error& error) {
+  if (error.category() == asio::error::get_ssl_category())
+    return explain_tls_error(static_cast<unsigned>(error.value()));
+  const bool ended = error == asio::error::eof || error == asio::ssl::error::stream_truncated;
+  return ended ? "it closed the connection" : error.message();
+}
+
+/// Or a program that the user starts would hold it open after our death.
+void keep_from_children(int socket) { fcntl(socket, F_SETFD, FD_CLOEXEC); }
+
+}  // namespace
+
+class Transport::Loop {
+ public:
+  Loop(const Address& address, const Key& key, Duration patience, Listener& listener)
+      : key_(key), patience_(patience), listener_(listener) {
+    try {
+      const tcp::endpoint endpoint = *resolver_.resolve(address.host, std::to_string(address.port), flags).begin();
+      acceptor_ = tcp::acceptor(io, endpoint);
+    } catch (const boost::system::system_error& error) {
+      throw InputError("cannot listen on {}: {}", address.text(), error.code().message());
+    }
+    keep_from_children(acceptor_.native_handle());
+    accept();
+  }
+
+  ConnectionId dial(const Address& address) {
+    const Shared connection = add(tcp::socket(io));
+    connection->remote_host = address.host;
+    Error is_name;
+    const auto number = asio::ip::make_address(address.host, is_name);
+    if (!is_name) {  // Look-ups take turns on one thread, where a slow one would hold this up.
+      connect(connection, {tcp::endpoint(number, address.port)});
+      return connection->id;
+    }
+    resolver_.async_resolve(address.host, std::to_string(address.port), flags,
+                            [this, connection](const Error& error, const tcp::resolver::results_type& found) {
+                              if (goes_on(connection, error)) connect(connection, {found.begin(), found.end()});
+                            });
+    return connection->id;
+  }
+
+  void send(ConnectionId id, std::span<const std::uint8_t> bytes) {
+    const auto found = connections_.find(id);
+    if (found == connections_.end()) return;
+    const Shared connection = found->second;
+    if (connection->waiting.size() > max_unsent_bytes) return;  // Its end is under way.
+    connection->waiting.insert(connection->waiting.end(), bytes.begin(), bytes.end());
+    if (connection->waiting.size() > max_unsent_bytes) {
+      post([this, connection] { fail(connection, "it does not read what it is sent"); });
+    } else if (connection->writing.empty()) {
+      write(connection);
+    }
+  }
+
+  void close(ConnectionId id) {
+    const auto entry = connections_.extract(id);
+    if (entry.empty()) return;
+    Connection& connection = *entry.mapped();
+    connection.closed = true;
+    connection.deadline.cancel();
+    Error ignored;
+    connection.stream.next_layer().close(ignored);
+  }
+
+  void set_alarm(Duration delay) {
+    after(alarm_, delay, [this] { listener_.on_alarm(); });
+  }
+
+  void post(std::function<void()> task) { asio::post(io, std::move(task)); }
+
+  asio::io_context io;
+
+ private:
+  static constexpr auto flags = tcp::resolver::numeric_service;
+
+  static void after(asio::steady_timer& timer, Duration delay, std::function<void()> task) {
+    timer.expires_after(delay);
+    timer.async_wait([task = std::move(task)](const Error& cancelled) {
+      if (!cancelled) task();
+    });
+  }
+
+  Shared add(tcp::socket socket) {
+    ++last_id_;
+    return connections_[last_id_] = std::make_shared<Connection>(last_id_, std::move(socket), tls_);
+  }
+
+  void accept() {
+    acceptor_.async_accept([this](const Error& error, tcp::socket socket) {
+      // Out of descriptors, most likely: trying again at once would spin.
+      if (error) return after(accept_pause_, Duration(100), [this] { accept(); });
+      const Shared connection = add(std::move(socket));
+      Error gone;
+      connection->remote_host = connection->stream.next_layer().remote_endpoint(gone).address().to_string();
+      connection->stranger = true;
+      limit_wait(connection);
+      shake_hands(connection, asio::ssl::stream_base::server);
+      limit_strangers();
+      accept();
+    });
+  }
+
+  /// Drops the oldest from the host with the most, so that a crowd only displaces its own.
+  void limit_strangers() {
+    std::map<std::string_view, std::vector<Shared>> by_host;
+    std::size_t count = 0;
+    for (const auto& [id, connection] : connections_) {
+      if (!connection->stranger) continue;
+      by_host[connection->remote_host].push_back(connection);
+      ++count;
+    }
+    if (count <= max_strangers) return;
+    const auto busiest = std::ranges::max_element(by_host, {}, [](const auto& host) { return host.second.size(); });
+    fail(busiest->second.front(), "too many connections have yet to prove the key");
+  }
+
+  void limit_wait(const Shared& connection) {
+    after(connection->deadline, patience_, [this, connection] { fail(connection, "no handshake in time"); });
+  }
+
+  void connect(const Shared& connection, std::vector<tcp::endpoint> endpoints) {
+    // An address that swallows packets must not always come first.
+    std::rotate(endpoints.begin(), endpoints.begin() + turns_[connection->remote_host]++ % endpoints.size(),
+                endpoints.end());
+    limit_wait(connection);
+    asio::async_connect(connection->stream.next_layer(), endpoints,
+                        [this, connection](const Error& error, const tcp::endpoint&) {
+                          if (goes_on(connection, error)) shake_hands(connection, asio::ssl::stream_base::client);
+                        });
+  }
+
+  void shake_hands(const Shared& connection, asio::ssl::stream_base::handshake_type side) {
+    tcp::socket& socket = connection->stream.next_layer();
+    keep_from_children(socket.native_handle());
+    Error gone;
+    socket.set_option(tcp::no_delay(true), gone);
+    connection->stream.async_handshake(side, OnError([this, connection](const Error& error) {
+      if (!goes_on(connection, error)) return;
+      if (!has_proved_key(connection->stream.native_handle()))
+        return fail(connection, "it shows a certificate instead of the key");
+      connection->stranger = false;
+      connection->deadline.cancel();
+      read(connection);
+      listener_.on_open(connection->id, connection->remote_host);
+    }));
+  }
+
+  void read(const Shared& connection) {
+    const OnTransfer on_read = [this, connection](const Error& error, std::size_t size) {
+      if (!goes_on(connection, error)) return;
+      listener_.on_bytes(connection->id, {connection->received.data(), size});
+      if (!connection->closed) read(connection);
+    };
+    connection->stream.async_read_some(asio::buffer(connection->received), on_read);
+  }
+
+  void write(const Shared& connection) {
+    std::vector<std::uint8_t>& writing = connection->writing;
+    if (writing.empty()) writing.swap(connection->waiting);
+    if (writing.empty()) return;
+    const OnTransfer on_written = [this, connection, &writing](const Error& error, std::size_t size) {
+      if (!goes_on(connection, error)) return;
+      writing.erase(writing.begin(), writing.begin() + size);
+      write(connection);
+    };
+    connection->stream.async_write_some(asio::buffer(std::as_const(writing)), on_written);
+  }
+
+  bool goes_on(const Shared& connection, const Error& error) {
+    if (error) fail(connection, explain(error));
+    return !connection->closed;
+  }
+
+  void fail(const Shared& connection, const std::string& why) {
+    if (connection->closed) return;
+    close(connection->id);
+    listener_.on_closed(connection->id, connection->remote_host, why);
+  }
+
+  Key key_;
+  Duration patience_;
+  Listener& listener_;
+  asio::ssl::context tls_{new_tls_context(key_)};
+  tcp::resolver resolver_{io};
+  tcp::acceptor acceptor_{io};
+  asio::steady_timer alarm_{io}, accept_pause_{io};
+  std::map<ConnectionId, Shared> connections_;
+  std::map<std::string, std::size_t> turns_;
+  ConnectionId last_id_ = 0;
+};
+
+Transport::Transport(const Address& listen, const Key& key, Duration patience, Listener& listener)
+    : loop_(std::make_unique<Loop>(listen, key, patience, listener)) {}
+Transport::~Transport() = default;
+
+ConnectionId Transport::dial(const Address& address) { return loop_->dial(address); }
+void Transport::send(ConnectionId connection, std::span<const std::uint8_t> bytes) {
+  loop_->send(connection, bytes);
+}
+void Transport::close(ConnectionId connection) { loop_->close(connection); }
+void Transport::set_alarm(Duration delay) { loop_->set_alarm(delay); }
+void Transport::run() { loop_->io.run(); }
+void Transport::post(std::function<void()> task) { loop_->post(std::move(task)); }
+void Transport::stop() { loop_->io.stop(); }
+
+}  // namespace elect::live
