@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 from checking import check
+from live import live
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
 from replay_page import replay
@@ -60,7 +61,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, live]
 }
 
 

@@ -42,6 +42,12 @@ add_custom_command(OUTPUT viewer_files.cpp DEPENDS ${embed_viewer} ${viewer_file
   COMMAND ${CMAKE_COMMAND} -DVIEWER=${PROJECT_SOURCE_DIR}/viewer -DOUTPUT=viewer_files.cpp -P ${embed_viewer})
 target_sources(elect_report PRIVATE viewer_files.cpp)
 
+find_package(OpenSSL 3 REQUIRED)
+find_package(Threads REQUIRED)
+elect_layer(live PUBLIC elect_support
+  PRIVATE elect_network Boost::headers nlohmann_json::nlohmann_json OpenSSL::SSL Threads::Threads)
+add_library(elect::live ALIAS elect_live)
+
 find_package(CLI11 REQUIRED)
-elect_layer(cli PUBLIC elect_report PRIVATE CLI11::CLI11)
+elect_layer(cli PUBLIC elect_report PRIVATE elect_live CLI11::CLI11)
 target_compile_definitions(elect_cli PRIVATE ELECT_VERSION="${PROJECT_VERSION}")

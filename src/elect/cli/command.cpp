@@ -20,9 +20,15 @@ void add_option(CLI::App& parser, const Option& option) {
     parser.add_flag_callback(option.names, [&option] { option.set(""); }, option.help);
     return;
   }
-  parser.add_option_function<std::string>(option.names, option.set, option.help)
+  const auto set_each = [&option](const CLI::results_t& values) {
+    for (const std::string& value : values) option.set(value);
+    return true;
+  };
+  parser.add_option(option.names, set_each, option.help)
       ->type_name(option.value_name)
-      ->required(!option.names.starts_with('-'));
+      ->required(option.required || !option.names.starts_with('-'))
+      ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
+                                              : CLI::MultiOptionPolicy::Throw);
 }
 
 /// A slip of the shell's completion must not cost the user their network or weights.
@@ -31,7 +37,7 @@ void refuse_shared_files(const CLI::App& parsed, const Options& options) {
   for (const Option& option : options) {
     const bool names_file =
         option.is_output() || !option.names.starts_with('-') || option.names == "--weights";
-    const CLI::Option* given = parsed.get_option(option.names.substr(option.names.find(',') + 1));
+    const CLI::Option* given = parsed.get_option(option.names.substr(option.names.rfind(',') + 1));
     if (!names_file || given->empty()) continue;
     std::error_code unreachable;
     const auto path = weakly_canonical(std::filesystem::absolute(given->results().front()), unreachable);
@@ -46,9 +52,10 @@ void refuse_shared_files(const CLI::App& parsed, const Options& options) {
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(),   trials_command(), sweep_command(), exact_command(),
-                             check_command(), replay_command(), info_command(),  algorithms_command()};
-  CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
+  const std::vector commands{run_command(),   trials_command(),  sweep_command(), exact_command(),
+                             check_command(), replay_command(),  info_command(),  algorithms_command(),
+                             node_command(),  cluster_command(), key_command()};
+  CLI::App parser("Leader election: simulate it, measure it, check it and run it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);
   parser.get_formatter()->column_width(34);

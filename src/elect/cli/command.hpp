@@ -18,6 +18,8 @@ struct Option {
   std::string value_name;  ///< Empty for a flag.
   std::string help;
   std::function<void(const std::string&)> set;
+  bool required = false;
+  bool repeatable = false;  ///< Then `set` gets each value in turn.
 
   /// Every option that names a file to write calls its value FILE.
   bool is_output() const { return value_name.starts_with("FILE"); }
@@ -53,6 +55,9 @@ Command check_command();
 Command replay_command();
 Command info_command();
 Command run_command();
+Command cluster_command();
+Command key_command();
+Command node_command();
 Command sweep_command();
 Command trials_command();
 

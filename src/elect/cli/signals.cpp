@@ -1,6 +1,7 @@
 #include "elect/cli/signals.hpp"
 
 #include <atomic>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -13,8 +14,18 @@ namespace {
 
 std::atomic<int> gentle = 0;
 std::atomic<std::int64_t> interrupted_at_ms = 0;
+std::atomic<const std::function<void()>*> stopper = nullptr;
+
+bool ask_to_stop() {
+  const int error = errno;
+  const auto* stop = stopper.load();
+  if (stop != nullptr) (*stop)();
+  errno = error;
+  return stop != nullptr;
+}
 
 void on_interrupt(int /*signal*/) {
+  if (ask_to_stop()) return;
   using std::chrono::milliseconds;
   const auto now = duration_cast<milliseconds>(std::chrono::steady_clock::now().time_since_epoch()).count();
   std::int64_t first = 0;
@@ -25,6 +36,7 @@ void on_interrupt(int /*signal*/) {
 }
 
 void on_fatal_signal(int signal) {
+  if (signal != SIGPIPE && ask_to_stop()) return;
   OutputFile::remove_all_drafts();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -42,6 +54,9 @@ void handle_signals() {
 
 GentleInterruption::GentleInterruption() { ++gentle; }
 GentleInterruption::~GentleInterruption() { --gentle; }
+
+StopOnSignal::StopOnSignal(std::function<void()> stop) : stop_(std::move(stop)) { stopper = &stop_; }
+StopOnSignal::~StopOnSignal() { stopper = nullptr; }
 
 bool interrupted() { return interrupted_at_ms != 0; }
 

@@ -19,7 +19,8 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
   std::vector<std::string> all = variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry, name = variable.substr(0, variable.find('=') + 1);
-    const bool replaced = std::ranges::any_of(variables, [&](const auto& own) { return own.starts_with(name); });
+    const bool replaced =
+        std::ranges::any_of(variables, [&](const auto& own) { return own.starts_with(name); });
     if (!replaced && name != "CREDENTIALS_DIRECTORY=") all.emplace_back(variable);  // There lies the key.
   }
   return all;

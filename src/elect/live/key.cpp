@@ -28,8 +28,8 @@ Key parse(std::string_view text, const std::string& path) {
   text.remove_prefix(prefix.size());
   Key key;
   if (text.size() != 2 * key.bytes.size() || text.find_first_not_of("0123456789abcdefABCDEF") != text.npos) {
-    throw InputError("the key in {} is damaged: it must have {} hexadecimal digits; copy the file again", path,
-                     2 * key.bytes.size());
+    throw InputError("the key in {} is damaged: it must have {} hexadecimal digits; copy the file again",
+                     path, 2 * key.bytes.size());
   }
   for (std::size_t i = 0; i < key.bytes.size(); ++i)
     std::from_chars(text.data() + 2 * i, text.data() + 2 * i + 2, key.bytes[i], 16);

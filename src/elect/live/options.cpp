@@ -54,8 +54,10 @@ void NodeOptions::validate() const {
   if (weight != 0 && !(weight >= 0.1 && weight <= 1e9))
     throw InputError("the weight of {} must be 0, or from 0.1 to 1e9, not {}", name, weight);
   if (heartbeat < Duration(1) || timeout < 2 * heartbeat || timeout > std::chrono::hours(1)) {
-    throw InputError("the timeout ({}ms) must be at most 1h and at least twice the heartbeat ({}ms), which "
-                     "must be at least 1ms", timeout.count(), heartbeat.count());
+    throw InputError(
+        "the timeout ({}ms) must be at most 1h and at least twice the heartbeat ({}ms), which "
+        "must be at least 1ms",
+        timeout.count(), heartbeat.count());
   }
   if (rotate && *rotate < Duration(1)) throw InputError("the period of rotation must be at least 1ms");
 }

@@ -25,7 +25,8 @@ int key_slot() {
 SSL_SESSION* session_of_key(SSL* connection) {
   const auto& key = *static_cast<const Key*>(SSL_CTX_get_ex_data(SSL_get_SSL_CTX(connection), key_slot()));
   std::unique_ptr<SSL_SESSION, void (*)(SSL_SESSION*)> session(SSL_SESSION_new(), SSL_SESSION_free);
-  const bool made = session && SSL_SESSION_set1_master_key(session.get(), key.bytes.data(), key.bytes.size()) &&
+  const bool made = session &&
+                    SSL_SESSION_set1_master_key(session.get(), key.bytes.data(), key.bytes.size()) &&
                     SSL_SESSION_set_cipher(session.get(), SSL_CIPHER_find(connection, cipher_code.data())) &&
                     SSL_SESSION_set_protocol_version(session.get(), TLS1_3_VERSION);
   return made ? session.release() : nullptr;

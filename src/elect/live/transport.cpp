@@ -63,7 +63,8 @@ class Transport::Loop {
   Loop(const Address& address, const Key& key, Duration patience, Listener& listener)
       : key_(key), patience_(patience), listener_(listener) {
     try {
-      const tcp::endpoint endpoint = *resolver_.resolve(address.host, std::to_string(address.port), flags).begin();
+      const tcp::endpoint endpoint =
+          *resolver_.resolve(address.host, std::to_string(address.port), flags).begin();
       acceptor_ = tcp::acceptor(io, endpoint);
     } catch (const boost::system::system_error& error) {
       throw InputError("cannot listen on {}: {}", address.text(), error.code().message());
@@ -83,7 +84,8 @@ class Transport::Loop {
     }
     resolver_.async_resolve(address.host, std::to_string(address.port), flags,
                             [this, connection](const Error& error, const tcp::resolver::results_type& found) {
-                              if (goes_on(connection, error)) connect(connection, {found.begin(), found.end()});
+                              if (goes_on(connection, error))
+                                connect(connection, {found.begin(), found.end()});
                             });
     return connection->id;
   }
@@ -159,7 +161,8 @@ class Transport::Loop {
       ++count;
     }
     if (count <= max_strangers) return;
-    const auto busiest = std::ranges::max_element(by_host, {}, [](const auto& host) { return host.second.size(); });
+    const auto busiest =
+        std::ranges::max_element(by_host, {}, [](const auto& host) { return host.second.size(); });
     fail(busiest->second.front(), "too many connections have yet to prove the key");
   }
 
@@ -174,7 +177,8 @@ class Transport::Loop {
     limit_wait(connection);
     asio::async_connect(connection->stream.next_layer(), endpoints,
                         [this, connection](const Error& error, const tcp::endpoint&) {
-                          if (goes_on(connection, error)) shake_hands(connection, asio::ssl::stream_base::client);
+                          if (goes_on(connection, error))
+                            shake_hands(connection, asio::ssl::stream_base::client);
                         });
   }
 
@@ -184,14 +188,15 @@ class Transport::Loop {
     Error gone;
     socket.set_option(tcp::no_delay(true), gone);
     connection->stream.async_handshake(side, OnError([this, connection](const Error& error) {
-      if (!goes_on(connection, error)) return;
-      if (!has_proved_key(connection->stream.native_handle()))
-        return fail(connection, "it shows a certificate instead of the key");
-      connection->stranger = false;
-      connection->deadline.cancel();
-      read(connection);
-      listener_.on_open(connection->id, connection->remote_host);
-    }));
+                                         if (!goes_on(connection, error)) return;
+                                         if (!has_proved_key(connection->stream.native_handle()))
+                                           return fail(connection,
+                                                       "it shows a certificate instead of the key");
+                                         connection->stranger = false;
+                                         connection->deadline.cancel();
+                                         read(connection);
+                                         listener_.on_open(connection->id, connection->remote_host);
+                                       }));
   }
 
   void read(const Shared& connection) {

@@ -24,7 +24,8 @@ class Transport {
     virtual void on_open(ConnectionId connection, const std::string& remote_host) = 0;
     virtual void on_bytes(ConnectionId connection, std::span<const std::uint8_t> bytes) = 0;
     /// Also for one that never opened, but not after `close`.
-    virtual void on_closed(ConnectionId connection, const std::string& remote_host, const std::string& why) = 0;
+    virtual void on_closed(ConnectionId connection, const std::string& remote_host,
+                           const std::string& why) = 0;
     virtual void on_alarm() = 0;
 
    protected:

@@ -1,0 +1,59 @@
+"""Times real node processes on loopback, by the clock readings in their own events."""
+
+import json
+import os
+import signal
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from measure import ELECT, measure
+
+Event = dict[str, Any]
+TIMEOUT_MS = 2000  # The default.
+
+
+def await_agreement(events: Iterator[Event], members: int) -> list[Event]:
+    latest: dict[str, Event] = {}
+    for event in events:
+        latest[event["node"]] = event
+        agreeing = [
+            other for other in latest.values() if (other["epoch"], other["members"]) == (event["epoch"], members)
+        ]
+        if len(agreeing) == members:
+            return agreeing
+    raise SystemExit("the cluster has ended")
+
+
+def failover_ms(how: signal.Signals, pause: float) -> float:
+    """From a signal to the leader of clique:5 until the last survivor knows the next one."""
+    command = [ELECT, "cluster", "clique:5"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as cluster:
+        try:
+            assert cluster.stdout
+            events = map(json.loads, cluster.stdout)
+            (leader,) = (event for event in await_agreement(events, 5) if event["event"] == "leader")
+            time.sleep(pause)
+            signalled = time.time()
+            os.kill(leader["pid"], how)
+            survivors = await_agreement((event for event in events if event["time"] > signalled), 4)
+            return 1000 * (max(float(event["time"]) for event in survivors) - signalled)
+        finally:
+            cluster.terminate()
+
+
+def report(name: str, times_ms: list[float]) -> None:
+    print(f"{name:42} median {statistics.median(times_ms):7.1f} ms, worst {max(times_ms):7.1f} ms of {len(times_ms)}")
+
+
+def live() -> None:
+    report("clique:5, kill -9", [failover_ms(signal.SIGKILL, 0.2) for _ in range(31)])
+    # The pauses spread the signal over the time between two heartbeats.
+    stops = [failover_ms(signal.SIGSTOP, 0.25 + step / 44) for step in range(11)]
+    report(f"clique:5, SIGSTOP, timeout {TIMEOUT_MS} ms", stops)
+    report(
+        "cluster grid:10x10 --once",
+        [1000 * measure(ELECT, "cluster", "grid:10x10", "--once").seconds for _ in range(5)],
+    )

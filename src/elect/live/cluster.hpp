@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "elect/live/daemon.hpp"
+#include "elect/network/network.hpp"
+
+namespace elect::live {
+
+inline constexpr NodeIndex max_cluster_nodes = 256;
+inline constexpr std::uint32_t max_cluster_links = 2048;
+
+struct ClusterOptions {
+  DaemonOptions shared;         ///< Without a name, addresses or key.
+  std::vector<double> weights;  ///< One for each node, or none.
+  bool once = false;
+};
+
+/// One `node` process of this executable for each node of a network, on loopback. None outlives it.
+class Cluster {
+ public:
+  enum class End : std::uint8_t { stopped, agreed, agreed_without_leader, all_gone };
+
+  struct Observer {
+    std::function<void(std::string_view)> event;  ///< A whole line of JSON.
+    std::function<void(std::string_view)> note;
+  };
+
+  /// Throws an InputError if the network is too large, or a node would refuse its options.
+  Cluster(const Network& network, const ClusterOptions& options);
+  ~Cluster();
+
+  End run(const Observer& observer);
+  /// Safe in a signal handler.
+  void stop();
+
+ private:
+  struct Member;
+
+  void start(Member& member);
+  /// Returns whether there is an outcome.
+  bool read_events(const Observer& observer);
+  void bury(Member& member, const Observer& observer);
+  std::optional<End> outcome() const;
+  bool part_agrees(NodeIndex root, std::vector<bool>& seen) const;
+
+  const Network& network_;
+  bool once_;
+  Duration stop_timeout_;
+  Descriptor key_file_, bell_, events_in_, events_out_;
+  std::string unfinished_line_;
+  std::vector<Member> members_;
+};
+
+}  // namespace elect::live

@@ -1,0 +1,196 @@
+#include "elect/live/node.hpp"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <stdexcept>
+
+#include "elect/live/participant.hpp"
+#include "elect/live/threads.hpp"
+#include "elect/support/descriptor.hpp"
+
+namespace elect::live {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr Duration longest_hand_over{1000};
+constexpr std::size_t max_backlog = 4096;
+
+void call(const auto& callback, const auto&... arguments) {
+  if (callback) callback(arguments...);
+}
+
+}  // namespace
+
+class Node::Runner {
+ public:
+  Runner(const NodeOptions& options, Callbacks callbacks)
+      : period_(options.rotate),
+        callbacks_(std::move(callbacks)),
+        participant_(Participant::make(
+            options, {[this](const Status& status) { push(news_, News{status, obeyed_}); },
+                      [this](const std::string& line) { push(lines_, line); }, [this] { ++obeyed_; }})) {}
+
+  void end() {
+    ask(stop_asked);
+    const std::lock_guard until_run_ends(running_);
+  }
+
+  void run() {
+    if (has_run_.exchange(true)) throw std::logic_error("a node runs only once");
+    const std::lock_guard running(running_);
+    std::thread links = background_thread([this] { attempt([this] { participant_->run(); }); });
+    attempt([this] { serve(); });
+    attempt([this] { lose(); });
+    attempt([this] { hand_over(); });
+    participant_->stop();
+    links.join();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  void ask(std::atomic<bool>& request) {
+    request = true;
+    wake();
+  }
+
+  std::atomic<bool> stop_asked = false, rotation_asked = false, resignation_asked = false;
+
+ private:
+  struct News {
+    Status status;
+    std::uint64_t step_downs;  ///< That had taken effect by then.
+  };
+
+  /// The first exception is kept for the caller of `run`.
+  void attempt(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
+      ask(stop_asked);
+    }
+  }
+
+  void serve() {
+    while (!stop_asked) {
+      while (const auto line = pop(lines_)) call(callbacks_.log, *line);
+      const auto news = pop(news_);
+      if (news) act_on(*news);
+      const bool resign = resignation_asked.exchange(false), rotate = rotation_asked.exchange(false);
+      if (leading_ && (resign || rotate || Clock::now() >= turn_ends_)) {
+        lose();
+        step_down(resign ? StepDown::resign : StepDown::rotate);
+      }
+      if (!news) wait_until(leading_ ? turn_ends_ : Clock::time_point::max());
+    }
+  }
+
+  void act_on(const News& news) {
+    if (news.status.state != State::leader) {
+      lose();
+    } else if (!leading_) {
+      if (stop_asked || is_over(news)) return;
+      leading_ = true;
+      turn_ends_ = period_ ? Clock::now() + *period_ : Clock::time_point::max();
+      call(callbacks_.gained, news.status);
+    }
+    call(callbacks_.changed, news.status);
+  }
+
+  /// Whether a term of office has ended before it could be acted on.
+  bool is_over(const News& win) {
+    const std::lock_guard lock(mutex_);
+    return win.step_downs < ordered_ ||
+           std::ranges::any_of(news_, [](const News& later) { return later.status.state != State::leader; });
+  }
+
+  void lose() {
+    if (std::exchange(leading_, false)) call(callbacks_.lost);
+  }
+
+  void step_down(StepDown how) {
+    ++ordered_;
+    participant_->step_down(how);
+  }
+
+  /// Stays for the election of a successor, which may need this node's links.
+  void hand_over() {
+    if (!protocol_leads_) return;
+    step_down(StepDown::resign);
+    const auto deadline = Clock::now() + longest_hand_over;
+    while (Clock::now() < deadline) {
+      const auto news = pop(news_);
+      if (!news) {
+        wait_until(deadline);
+        continue;
+      }
+      act_on(*news);
+      if (news->status.members != 0 && (news->step_downs == ordered_ || !protocol_leads_)) return;
+    }
+  }
+
+  template <class Item>
+  void push(std::deque<Item>& queue, const Item& item) {
+    if constexpr (std::is_same_v<Item, News>) protocol_leads_ = item.status.state == State::leader;
+    const std::lock_guard lock(mutex_);
+    if (queue.size() == max_backlog) queue.pop_front();
+    queue.push_back(item);
+    wake();
+  }
+
+  template <class Item>
+  std::optional<Item> pop(std::deque<Item>& queue) {
+    const std::lock_guard lock(mutex_);
+    if (queue.empty()) return std::nullopt;
+    Item item = std::move(queue.front());
+    queue.pop_front();
+    return item;
+  }
+
+  // Unlike a condition variable, this works in a signal handler.
+  void wake() { eventfd_write(bell_.get(), 1); }
+
+  void wait_until(Clock::time_point deadline) {
+    const auto wait =
+        std::clamp(std::chrono::ceil<Duration>(deadline - Clock::now()), {}, Duration(INT32_MAX));
+    pollfd bell{bell_.get(), POLLIN};
+    poll(&bell, 1, static_cast<int>(wait.count()));
+    eventfd_t rings = 0;
+    eventfd_read(bell_.get(), &rings);
+  }
+
+  std::optional<Duration> period_;
+  Callbacks callbacks_;
+  Descriptor bell_{or_throw(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "cannot start a node")};
+  std::atomic<bool> has_run_ = false, protocol_leads_ = false;
+  std::mutex running_;
+
+  std::mutex mutex_;  ///< Guards the next three.
+  std::deque<News> news_;
+  std::deque<std::string> lines_;
+  std::exception_ptr failure_;
+
+  bool leading_ = false;  ///< Between `gained` and `lost`.
+  Clock::time_point turn_ends_;
+  std::uint64_t ordered_ = 0, obeyed_ = 0;  ///< Step-downs, as counted by the caller's and the links' thread.
+  std::unique_ptr<Participant> participant_;
+};
+
+Node::Node(const NodeOptions& options, Callbacks callbacks)
+    : runner_(std::make_unique<Runner>(options, std::move(callbacks))) {}
+
+Node::~Node() { runner_->end(); }
+
+void Node::run() { runner_->run(); }
+void Node::stop() { runner_->ask(runner_->stop_asked); }
+void Node::rotate() { runner_->ask(runner_->rotation_asked); }
+void Node::resign() { runner_->ask(runner_->resignation_asked); }
+
+}  // namespace elect::live

@@ -1,0 +1,164 @@
+#include "elect/live/participant.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "elect/algorithms/reelection.hpp"
+#include "elect/link/station.hpp"
+#include "elect/live/switchboard.hpp"
+
+namespace elect::live {
+namespace {
+
+using Protocol = Reelection<NodeId>;
+using Endpoint = link::Endpoint<Protocol::Message, NodeId>;
+
+const char* explain(link::Down why) {
+  if (why == link::Down::timeout) return "it fell silent";
+  return why == link::Down::loss ? "it sent an invalid frame" : "it gave up the link";
+}
+
+std::string explain(const link::Refusal& refusal) {
+  using Cause = link::Refusal::Cause;
+  switch (refusal.cause) {
+    case Cause::version:
+      return Introduction::other_version(refusal.theirs);
+    case Cause::settings:
+      return fmt::format("it has --min-members {}, and this node {}", refusal.theirs, refusal.ours);
+    case Cause::layout:
+      return fmt::format("its greeting has {} bytes, not {}", refusal.theirs, refusal.ours);
+    default:
+      return "it draws the same random numbers as this node";
+  }
+}
+
+class Host final : public Participant, Switchboard::Client {
+ public:
+  Host(const NodeOptions& options, Observer observer)
+      : options_(options),
+        observer_(std::move(observer)),
+        id_{system_random<decltype(NodeId::random)>(), Name::of(options.name)},
+        board_(options, id_, *this),
+        ports_(board_.degree()),
+        endpoints_(board_.degree()) {}
+
+  void run() override {
+    begin_grace();
+    station_.start();
+    board_.run();
+  }
+
+  void step_down(StepDown how) override {
+    board_.post([this, how] {
+      observer_.stepping_down();
+      station_.command([how](Protocol& protocol, auto& node) {
+        how == StepDown::rotate ? protocol.on_rotate(node) : protocol.on_resign(node);
+      });
+    });
+  }
+
+  void stop() override { board_.stop(); }
+
+  // What link::Station asks of its host.
+  Protocol& protocol() { return protocol_; }
+  Port degree() const { return board_.degree(); }
+  EpochPort& port(Port port) { return ports_[port]; }
+  Endpoint& endpoint(Port port) { return endpoints_[port]; }
+  const NodeId& identity() const { return id_; }
+  double weight() const { return options_.weight; }
+  Protocol::Settings settings() const { return {options_.min_members}; }
+  std::array<std::uint32_t, 1> terms() const { return {options_.min_members}; }
+  link::Timing timing() const { return {wrapped(options_.heartbeat), wrapped(options_.timeout)}; }
+  static std::uint32_t random() { return system_random<std::uint32_t>(); }
+  void write(Port port, link::Bytes bytes) { board_.write(port, bytes); }
+  void refused(Port port, const link::Refusal& refusal) { board_.hang_up(port, explain(refusal)); }
+
+  void link_up(Port port, const NodeId& /*neighbour*/) {
+    board_.link_is_up(port);
+    if (port < awaited_.size()) awaited_[port] = false;
+  }
+
+  void link_down(Port port, link::Down why) {
+    if (why != link::Down::carrier) board_.hang_up(port, explain(why));
+  }
+
+  void report(const Standing<NodeId>& standing) {
+    Status status{.epoch = standing.epoch};
+    if (!standing.settled) {
+      if (standing.role != Role::leader) observer_.changed(status);
+      return;
+    }
+    status.members = standing.members;
+    if (standing.role != Role::undecided) {
+      status.state = standing.role == Role::leader ? State::leader : State::follower;
+      status.leader = standing.leader.name.text();
+    } else if (standing.members < options_.min_members) {
+      status.reason = fmt::format("fewer than {} members", options_.min_members);
+    } else {
+      status.reason = "every member has weight 0";
+    }
+    observer_.changed(status);
+  }
+
+  void fail(const char* why) {
+    if (retry_at_) return;
+    log(fmt::format("the election failed, and will be repeated: {}", why));
+    retry_at_ = board_.now() + options_.timeout;
+  }
+
+ private:
+  static link::Milliseconds wrapped(Duration time) { return static_cast<link::Milliseconds>(time.count()); }
+  link::Milliseconds now() const { return wrapped(board_.now()); }
+
+  void on_carrier(Port port, bool present) override { station_.carrier(port, present, now()); }
+  void on_bytes(Port port, link::Bytes bytes) override { station_.receive(port, bytes, now()); }
+  void log(const std::string& line) override { observer_.log(line); }
+
+  // A follower that wakes to find all its links closed would lead itself until they are back.
+  void on_stall() override {
+    if (protocol_.reign == 0) begin_grace();
+  }
+
+  Duration on_turn() override {
+    station_.tick(now());
+    // A node that lists nobody cannot know who will call.
+    const bool all_linked = !awaited_.empty() && std::ranges::count(awaited_, true) == 0;
+    if (grace_ends_ && (all_linked || board_.now() >= *grace_ends_)) {
+      grace_ends_.reset();
+      station_.command([](Protocol& protocol, auto& node) { protocol.on_ready(node); });
+    }
+    if (retry_at_ && board_.now() >= *retry_at_) {
+      retry_at_.reset();
+      station_.command([](Protocol& protocol, auto& node) { protocol.on_reelect(node); });
+    }
+    const Duration due(station_.due_in(now()));
+    return grace_ends_ ? std::min(due, *grace_ends_ - board_.now()) : due;
+  }
+
+  void begin_grace() {
+    protocol_.newcomer = true;
+    grace_ends_ = board_.now() + options_.grace;
+    awaited_.assign(board_.listed(), true);
+  }
+
+  NodeOptions options_;
+  Observer observer_;
+  NodeId id_;
+  Switchboard board_;
+  Protocol protocol_;
+  std::vector<EpochPort> ports_;
+  std::vector<Endpoint> endpoints_;
+  link::Station<Protocol, Host> station_{*this};
+  std::optional<Duration> grace_ends_, retry_at_;
+  std::vector<bool> awaited_;
+};
+
+}  // namespace
+
+std::unique_ptr<Participant> Participant::make(const NodeOptions& options, Observer observer) {
+  options.validate();
+  return std::make_unique<Host>(options, std::move(observer));
+}
+
+}  // namespace elect::live

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "elect/live/options.hpp"
+#include "elect/live/status.hpp"
+
+namespace elect::live {
+
+enum class StepDown : std::uint8_t { rotate, resign };
+
+/// The protocol on its links. It calls its observer from `run`, which must never be kept waiting.
+class Participant {
+ public:
+  struct Observer {
+    std::function<void(const Status&)> changed;
+    std::function<void(const std::string&)> log;
+    /// Comes just before each `step_down` takes effect.
+    std::function<void()> stepping_down;
+  };
+
+  static std::unique_ptr<Participant> make(const NodeOptions& options, Observer observer);
+  virtual ~Participant() = default;
+
+  virtual void run() = 0;
+  /// These two are for other threads.
+  virtual void step_down(StepDown how) = 0;
+  virtual void stop() = 0;
+};
+
+}  // namespace elect::live

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "elect/live/introduction.hpp"
+#include "elect/live/log_limit.hpp"
+#include "elect/live/transport.hpp"
+
+namespace elect::live {
+
+/// Gives each neighbour a port, and each port at most one connection.
+///
+/// Both ends dial while they have none, so a node that starts is linked at once. The end with the lesser
+/// name picks among the connections, and the other takes the one on which it then hears from it.
+class Switchboard final : Transport::Listener {
+ public:
+  class Client {
+   public:
+    virtual void on_carrier(Port port, bool present) = 0;
+    virtual void on_bytes(Port port, link::Bytes bytes) = 0;
+    /// This process has not run for so long that its neighbours may have given up on it.
+    virtual void on_stall() = 0;
+    /// Follows every event. Returns how long the next call can wait.
+    virtual Duration on_turn() = 0;
+    virtual void log(const std::string& line) = 0;
+
+   protected:
+    ~Client() = default;
+  };
+
+  /// For holders of the key that list this node, but are not listed by it.
+  static constexpr Port spare_ports = 64;
+
+  Switchboard(const NodeOptions& options, const NodeId& id, Client& client);
+
+  /// The listed neighbours have the first ports.
+  Port listed() const { return listed_; }
+  Port degree() const { return listed_ + spare_ports; }
+
+  /// It leaves out stalls, since a neighbour is not silent while this node is not listening.
+  Duration now() const { return now_; }
+
+  void write(Port port, link::Bytes bytes);
+  void link_is_up(Port port);
+  /// Ends the port's connection once the current event is over.
+  void hang_up(Port port, const std::string& why);
+
+  void run();
+  /// These two are for other threads.
+  void post(std::function<void()> task);
+  void stop() { transport_.stop(); }
+
+ private:
+  struct Line {
+    std::string name;  ///< Empty for a free spare port.
+    Address address;
+    ConnectionId carrier = 0, dialled = 0;
+    bool up = false;
+    NodeId displaced;  ///< Who had the port when another of its name took over.
+    Duration dial_at{}, backoff{};
+  };
+
+  struct Call {
+    Port dialled_for = no_port, port = no_port;
+    std::string host;
+    Introduction::Reader reader;
+    std::optional<NodeId> peer;
+    std::optional<Duration> deadline;  ///< From when it opens until the link is up.
+  };
+
+  void on_open(ConnectionId connection, const std::string& remote_host) override;
+  void on_bytes(ConnectionId connection, link::Bytes bytes) override;
+  void on_closed(ConnectionId connection, const std::string& remote_host, const std::string& why) override;
+  void on_alarm() override;
+
+  void advance_clock();
+  void finish_turn();
+  Duration dial_due_lines();
+  Duration expire_calls();
+
+  void hear(ConnectionId connection, link::Bytes bytes);
+  void meet(ConnectionId connection, const Introduction& introduction);
+  std::string objection_to(const Call& call, const Introduction& introduction) const;
+  void connect_to_port(ConnectionId connection);
+  Port port_named(const std::string& name) const;
+  void end(ConnectionId connection, const std::string& why);
+  void log(LogLimit& limit, const std::string& line);
+
+  NodeId id_;
+  Client& client_;
+  Duration heartbeat_, timeout_, patience_;
+  std::vector<Line> lines_;
+  Port listed_ = 0;
+  std::map<ConnectionId, Call> calls_;
+  std::map<ConnectionId, std::string> hang_ups_;
+  Duration now_{}, origin_{};
+  std::optional<Duration> alarm_at_;
+  // Separate, so that strangers cannot drown the rest.
+  LogLimit stranger_log_{20, 1}, refusal_log_{2 * max_neighbours, 1}, link_log_{2 * max_neighbours, 5};
+  Transport transport_;
+};
+
+}  // namespace elect::live

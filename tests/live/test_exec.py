@@ -1,0 +1,107 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from live_nodes import is_running, wait_for
+
+STUBBORN_FAMILY = """
+trap '' TERM
+sleep 600 & echo $! >> pids
+setsid sh -c 'echo $$ >> pids; exec sleep 600' &
+echo $$ >> pids
+wait
+"""
+
+
+def family(lab):
+    wait_for(lambda: len(lab.lines("pids")) == 3)
+    assert all(map(is_running, lab.lines("pids")))
+    return lab.lines("pids")
+
+
+def test_no_descendant_outlives_a_killed_daemon(lab):
+    node = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0")
+    pids = family(lab)
+    node.crash()
+    wait_for(lambda: not any(map(is_running, pids)))
+
+
+def test_a_program_that_ignores_term_is_killed_before_the_daemon_exits(lab):
+    node = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "100ms", grace="0")
+    pids = family(lab)
+    assert node.finish() == 0
+    assert not any(map(is_running, pids))
+
+
+def test_names_arrive_as_text_and_nothing_else_is_inherited(lab):
+    name = "$(touch owned); \"é'"
+    script = lab.script('echo noise; echo "$$\n$ELECT_NODE\n$ELECT_EPOCH $ELECT_MEMBERS" > seen; exec sleep 600')
+    node = lab.start(name, "", "--exec", script, grace="0")
+    wait_for(lambda: len(lab.lines("seen")) == 3)
+    pid, *seen = lab.lines("seen")
+    assert seen == [name, "1 1"]
+    wait_for(lambda: Path(f"/proc/{pid}/comm").read_text() == "sleep\n")
+    wait_for(lambda: sorted(os.listdir(f"/proc/{pid}/fd")) == ["0", "1", "2"])
+    assert lab.agree([name]) == name
+    assert "noise" in node.log and len(node.events) == 2
+    assert not (lab.folder / "owned").exists()
+
+
+def test_the_successor_waits_for_a_program_that_is_slow_to_stop(lab):
+    script = lab.script(
+        "mkdir lock || echo overlap >> turns\n"
+        "trap 'sleep 0.1; rmdir lock; echo done >> turns; exit' TERM\n"
+        "echo ready > ready; sleep 600 & wait"
+    )
+    for name in "ab":
+        lab.start(name, "ab", "--exec", script, "--stop-timeout", "1m")
+    leader = lab.agree("ab")
+    wait_for(lambda: lab.lines("ready"))
+    (lab.folder / "ready").unlink()
+    lab.nodes[leader].terminate()
+    wait_for(lambda: lab.lines("ready"))
+    assert lab.lines("turns") == ["done"]
+
+
+def test_rotation_stops_the_program_first(lab):
+    script = lab.script(
+        'for pid in $(cat pids); do [ -e /proc/$pid ] && echo $pid >> overlaps; done\ntrap "" TERM\n'
+        "echo $$ >> pids; exec sleep 600"
+    )
+    (lab.folder / "pids").touch()
+    for name in "ab":
+        lab.start(name, "ab", "--exec", script, "--rotate", "100ms", "--stop-timeout", "50ms")
+    wait_for(lambda: len(lab.lines("pids")) >= 6)
+    assert lab.lines("overlaps") == []
+
+
+def test_a_program_that_ends_makes_its_node_resign(lab):
+    script = lab.script('[ -e first ] && exec sleep 600; echo "$ELECT_NODE" > first; exit 7')
+    for name in "ab":
+        lab.start(name, "ab", "--exec", script)
+    (first,) = wait_for(lambda: lab.lines("first"))
+    lab.nodes[first].logs("exited with status 7, so this node resigns")
+    wait_for(lambda: lab.agree("ab") != first)
+
+
+def test_a_lone_node_restarts_its_program_after_a_pause(lab):
+    lab.start("a", "", "--exec", lab.script("date +%s.%N >> starts"), grace="0")
+    wait_for(lambda: len(lab.lines("starts")) >= 2)
+    first, second = map(float, lab.lines("starts")[:2])
+    assert second - first > 0.9
+
+
+def test_a_stalled_reader_of_the_events_holds_nothing_up(lab):
+    node = lab.start("a", "", "--rotate", "1ms", grace="0", stdout=subprocess.PIPE, pipesize=4096)
+    follower = lab.start("b", "a", "--weight", 0)
+    wait_for(lambda: follower.latest.get("epoch", 0) > 200)
+    assert node.finish() == 0
+    node.stdout.close()
+
+
+@pytest.mark.parametrize("program", ["./key", "/", "sleep 5"])
+def test_what_cannot_run_is_refused_at_the_start(lab, program):
+    node = lab.start("a", "", "--exec", program)
+    assert node.wait(60) == 2
+    assert "is no executable file" in node.log and node.events == []
