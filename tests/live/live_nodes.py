@@ -35,8 +35,8 @@ class Process(subprocess.Popen):
     """Its output goes to files, so that it never waits for the test."""
 
     def __init__(self, command, stem, **options):
-        self.output, self.errors = stem.with_suffix(".out"), stem.with_suffix(".err")
-        with self.output.open("w") as output, self.errors.open("w") as errors:
+        self.output, self.log_file = stem.with_suffix(".out"), stem.with_suffix(".err")
+        with self.output.open("w") as output, self.log_file.open("w") as errors:
             options = {"stdout": output, "stderr": errors, "stdin": subprocess.PIPE, **options}
             super().__init__(list(map(str, command)), cwd=stem.parent, **options)
 
@@ -50,7 +50,7 @@ class Process(subprocess.Popen):
 
     @property
     def log(self):
-        return self.errors.read_text()
+        return self.log_file.read_text()
 
     @property
     def descriptors(self):

@@ -35,7 +35,7 @@ std::pair<Descriptor, Address> reserve_port() {
   or_throw(bind(holder.get(), reinterpret_cast<sockaddr*>(&address), size), no_start);
   or_throw(setsockopt(holder.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes), no_start);
   or_throw(getsockname(holder.get(), reinterpret_cast<sockaddr*>(&address), &size), no_start);
-  return {std::move(holder), {"127.0.0.1", ntohs(address.sin_port)}};
+  return {std::move(holder), Address{"127.0.0.1", ntohs(address.sin_port)}};
 }
 
 /// In memory, so that no way of ending leaves it behind. The members inherit it.

@@ -21,8 +21,8 @@ struct Introduction {
   using Reader = link::FrameReader<capacity>;
 
   link::Bytes seal(link::FrameWriter<capacity>& writer) const {
-    return writer.seal(
-        wire::put(wire::put(wire::put(writer.content(), frame_type), link::wire_version), *this));
+    std::uint8_t* body = wire::put(wire::put(writer.content(), frame_type), link::wire_version);
+    return writer.frame(writer.seal(wire::put(body, *this)));
   }
 
   /// Returns what is wrong with the frame's content, if anything.

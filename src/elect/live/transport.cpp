@@ -30,22 +30,6 @@ using OnTransfer = std::function<void(const Error&, std::size_t)>;
 constexpr std::size_t max_strangers = 128;
 constexpr std::size_t max_unsent_bytes = std::size_t{1} << 20;
 
-struct Connection {
-  Connection(ConnectionId number, tcp::socket socket, asio::ssl::context& tls)
-      : id(number), stream(std::move(socket), tls), deadline(stream.get_executor()) {}
-
-  ConnectionId id;
-  asio::ssl::stream<tcp::socket> stream;
-  asio::steady_timer deadline;
-  std::string remote_host;
-  bool stranger = false;  ///< It called us, and has yet to prove the key.
-  bool closed = false;
-  std::array<std::uint8_t, 4096> received;
-  std::vector<std::uint8_t> writing, waiting;
-};
-
-using Shared = std::shared_ptr<Connection>;
-
 std::string explain(const Error& error) {
   if (error.category() == asio::error::get_ssl_category())
     return explain_tls_error(static_cast<unsigned>(error.value()));
@@ -59,6 +43,22 @@ void keep_from_children(int socket) { fcntl(socket, F_SETFD, FD_CLOEXEC); }
 }  // namespace
 
 class Transport::Loop {
+  struct Connection {
+    Connection(ConnectionId number, tcp::socket socket, asio::ssl::context& tls)
+        : id(number), stream(std::move(socket), tls), deadline(stream.get_executor()) {}
+
+    ConnectionId id;
+    asio::ssl::stream<tcp::socket> stream;
+    asio::steady_timer deadline;
+    std::string remote_host;
+    bool stranger = false;  ///< It called us, and has yet to prove the key.
+    bool closed = false;
+    std::array<std::uint8_t, 4096> received;
+    std::vector<std::uint8_t> writing, waiting;
+  };
+
+  using Shared = std::shared_ptr<Connection>;
+
  public:
   Loop(const Address& address, const Key& key, Duration patience, Listener& listener)
       : key_(key), patience_(patience), listener_(listener) {
