@@ -12,7 +12,7 @@ from typing import Any
 from measure import ELECT, measure
 
 Event = dict[str, Any]
-TIMEOUT_MS = 2000  # The default.
+TIMEOUT_MS = 2000
 
 
 def await_agreement(events: Iterator[Event], members: int) -> list[Event]:
@@ -29,7 +29,7 @@ def await_agreement(events: Iterator[Event], members: int) -> list[Event]:
 
 def failover_ms(how: signal.Signals, pause: float) -> float:
     """From a signal to the leader of clique:5 until the last survivor knows the next one."""
-    command = [ELECT, "cluster", "clique:5"]
+    command = [ELECT, "cluster", "clique:5", "--timeout", f"{TIMEOUT_MS}ms"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as cluster:
         try:
             assert cluster.stdout

@@ -22,8 +22,8 @@ def once(elect, *arguments, status=0):
     return nodes
 
 
-def test_a_hundred_nodes_agree_and_leave_nothing(elect):
-    nodes = once(elect, "grid:10x10")
+def test_every_one_of_a_hundred_nodes_agrees_and_leaves_nothing(elect):
+    nodes = once(elect, "grid:10x10", *([] if VERIFY else PATIENT))
     assert len({event["pid"] for event in nodes.values()}) == 100
     assert agreed_leader(list(nodes.values()))
     assert os.listdir(elect.folder) == []

@@ -166,7 +166,7 @@ def test_strangers_change_nothing_and_keep_nobody_out(lab):
     assert node.log.count("refused") <= 20
 
 
-@pytest.mark.skipif(not VERIFY, reason="takes 5 s")
+@pytest.mark.skipif(not VERIFY, reason="takes 10 s")
 def test_every_stalled_handshake_ends(lab):
     node = lab.start("a", "", grace="0", timeout="1s")
     lab.agree("a")

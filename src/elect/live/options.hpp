@@ -43,8 +43,8 @@ struct NodeOptions {
   std::uint32_t min_members = 1;
   std::optional<Duration> rotate;
   Duration heartbeat{250};
-  Duration timeout{2000};
-  Duration grace{3000};
+  Duration timeout{5000};
+  Duration grace{5000};
 
   /// Throws an InputError that names the first thing wrong.
   void validate() const;

@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration first_backoff = 25ms, longest_backoff = 1s, least_patience = 5s;
+constexpr Duration first_backoff = 25ms, longest_backoff = 1s, least_patience = 10s;
 
 /// Unlike the steady clock, it runs on while the machine sleeps.
 Duration since_boot() {
