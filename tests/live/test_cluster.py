@@ -17,6 +17,7 @@ def latest(events):
 def once(elect, *arguments, status=0):
     done = elect("cluster", *arguments, "--once")
     assert done.returncode == status, done.stderr
+    assert "fell silent" not in done.stderr
     nodes = latest(map(json.loads, done.stdout.splitlines()))
     assert not any(is_running(event["pid"]) for event in nodes.values())
     return nodes

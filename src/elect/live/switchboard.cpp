@@ -95,8 +95,10 @@ void Switchboard::on_alarm() {
 }
 
 void Switchboard::advance_clock() {
+  // Events may be served after the alarm was due, and the clock must not go back behind them.
+  const Duration expected = std::max(now_, alarm_at_.value_or(now_));
   now_ = since_boot() - origin_;
-  const Duration lateness = now_ - alarm_at_.value_or(now_);
+  const Duration lateness = now_ - expected;
   if (lateness <= heartbeat_ / 2 + 1ms) return;
   origin_ += lateness;
   now_ -= lateness;
