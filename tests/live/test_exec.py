@@ -51,8 +51,8 @@ def test_names_arrive_as_text_and_nothing_else_is_inherited(lab):
 def test_the_successor_waits_for_a_program_that_is_slow_to_stop(lab):
     script = lab.script(
         "mkdir lock || echo overlap >> turns\n"
-        "trap 'sleep 0.1; rmdir lock; echo done >> turns; exit' TERM\n"
-        "echo ready > ready; sleep 600 & wait"
+        "sleep 600 & trap 'kill -9 $!; sleep 0.1; rmdir lock; echo done >> turns; exit' TERM\n"
+        "echo ready > ready; wait"
     )
     for name in "ab":
         lab.start(name, "ab", "--exec", script, "--stop-timeout", "1m")
