@@ -36,6 +36,7 @@ if(MPI_FOUND)
   set_target_properties(elect PROPERTIES BUILD_RPATH "$ORIGIN" LINK_OPTIONS "LINKER:--disable-new-dtags")
 endif()
 
+add_subdirectory(firmware)
 add_subdirectory(bench)
 add_subdirectory(examples)
 

@@ -22,3 +22,7 @@ elect_tests(elections elect_catalog hwy::hwy)
 elect_tests(checker elect_report)
 find_package(fmt REQUIRED)
 elect_tests(link elect::core fmt::fmt)
+
+elect_tests(firmware elect::firmware elect::core)
+# The 10,000 runs spend much of their time in the simulated cables.
+set_source_files_properties(firmware/rig.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

@@ -28,7 +28,7 @@ struct CountedOffer {
 
 struct EpochPort {
   std::uint32_t nodes_behind = 0;  ///< 0 until the port has offered in this epoch.
-  PortMarks marks;
+  PortMarks marks{};
   bool up = false;
   ELECT_FIELDS(nodes_behind, marks, up)
 };
@@ -60,6 +60,14 @@ class EpochNode : public Node {
   auto weight() const { return owner_->resigning ? 0 : outer().weight(); }
   std::uint32_t rank() const { return owner_->rank(outer()); }
   void lead(const Victory& /*victory*/ = {}) const { owner_->win(outer()); }
+
+  decltype(auto) identity() const {
+    if constexpr (Owner::has_token_identity) {
+      return outer().token_identity();
+    } else {
+      return outer().identity();
+    }
+  }
 
   std::uint32_t random(Draw draw) const {
     draw.index += static_cast<std::uint32_t>(owner_->epoch) * draws_per_epoch;

@@ -88,7 +88,7 @@ struct Kkm {
   Rule merge(auto& node) { return launch(node, {"case II, merges two tokens into one of the next level"}); }
 
   Rule launch(auto& node, Rule rule) {
-    node.count(tokens, level + 1);
+    node.count(tokens, static_cast<unsigned>(level + 1));
     return claim(node, static_cast<std::int8_t>(level + 1), {node.identity()}, no_port, rule);
   }
 
@@ -101,13 +101,13 @@ struct Kkm {
 
   Rule advance(auto& node, const Token<Id>& token, Port in, Rule rule) {
     return trail.advance(node, token, in, rule, [&](Port port, const Token<Id>& next) {
-      node.count(annex_messages, level);
+      node.count(annex_messages, static_cast<unsigned>(level));
       node.send(port, Annex{next.owner, next.hops, level, next.up});
     });
   }
 
   Rule chase_on(auto& node, const Chase& printed) {
-    node.count(chase_messages, level);
+    node.count(chase_messages, static_cast<unsigned>(level));
     node.send(trail.last, node.settings().as_printed ? printed : Chase{trail.owner, trail.hop, level});
     trail.last = no_port;
     return {"case V, chases"};

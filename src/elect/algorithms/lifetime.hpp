@@ -3,8 +3,10 @@
 
 #include <cmath>
 #include <compare>
+#include <concepts>
 #include <cstdint>
 #include <tuple>
+#include <utility>
 
 #include "elect/algorithms/gamma.hpp"
 #include "elect/algorithms/settings.hpp"
@@ -44,6 +46,18 @@ double draw_lifetime(auto& node, Purpose purpose, Port port, double below) {
   auto bits = [&, index = std::uint32_t{0}]() mutable { return node.random({purpose, port, index++}); };
   const double numerator = draw_gamma(own, bits);
   return std::log1p(numerator / draw_gamma(below + 1, bits));
+}
+
+/// The same law for a whole weight, without libm: the node dies as that many unit nodes in a row would
+/// (Corollary 2(ii)).
+template <class Node>
+  requires std::integral<decltype(std::declval<Node&>().weight())>
+double draw_lifetime(Node& node, Purpose purpose, Port port, double below) {
+  double lifetime = 0;
+  for (auto unit = static_cast<std::uint32_t>(node.weight()); unit > 0; --unit)
+    lifetime +=
+        static_cast<double>(unit_exponential(node.random({purpose, port, unit - 1}))) / (below + unit);
+  return lifetime;
 }
 
 /// When a node that becomes a leaf at `since` dies.

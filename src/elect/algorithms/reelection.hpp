@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "elect/algorithms/epoch_node.hpp"
 #include "elect/algorithms/on_spanning_tree.hpp"
@@ -16,9 +17,13 @@ inline constexpr const char* shared_identity = "another node has this node's ide
 ///
 /// Every change raises the epoch, and each epoch holds one fair election on KKM's spanning tree.
 /// docs/faults.md has the promise, and what the links owe in return.
-template <class Id = Identity>
+///
+/// With a `TokenId` of another type, KKM's tokens carry `node.token_identity()`. Only those must then be
+/// distinct, and `Id` merely names the leader.
+template <class Id = Identity, class TokenId = Id>
 struct Reelection {
-  using Tree = TokenTree<DepthFirstTraversal, Id>;
+  static constexpr bool has_token_identity = !std::is_same_v<Id, TokenId>;
+  using Tree = TokenTree<DepthFirstTraversal, TokenId>;
   using Election = OnSpanningTree<Tree, Fair, 0>;  // On FIFO links no offer overtakes the tree notice.
   using Annex = InEpoch<typename Tree::Builder::Annex>;
   using Chase = InEpoch<typename Tree::Builder::Chase>;

@@ -15,7 +15,7 @@ struct Compass {
   static Compass of(Port degree, auto direction_of) {
     Compass compass;
     for (Port port = 0; port < degree; ++port)
-      compass.bits |= 1U << static_cast<unsigned>(direction_of(port));
+      compass.bits |= static_cast<std::uint8_t>(1U << static_cast<unsigned>(direction_of(port)));
     return compass;
   }
 

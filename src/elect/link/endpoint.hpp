@@ -201,7 +201,9 @@ class Endpoint {
   }
 
   Change consider(auto& host, Port port, const Hello<TermCount>& hello, Milliseconds now) {
-    if (neighbour_ == host.identity()) return refuse(host, port, {Cause::own_identity}, now);
+    if constexpr (wire::size_of<Id> != 0) {
+      if (neighbour_ == host.identity()) return refuse(host, port, {Cause::own_identity}, now);
+    }
     if (hello.boot == boot_) return refuse(host, port, {Cause::shared_seed}, now);
     for (std::uint32_t term = 0; term != TermCount; ++term) {
       const std::uint32_t ours = host.terms()[term], theirs = hello.terms[term];

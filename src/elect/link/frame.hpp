@@ -53,7 +53,7 @@ class FrameWriter {
       *code = static_cast<std::uint8_t>(byte - code);
       code = byte;
     }
-    return end + 1 - bytes_.data();
+    return static_cast<std::size_t>(end + 1 - bytes_.data());
   }
 
   Bytes frame(std::size_t size) const { return {bytes_.data(), size}; }

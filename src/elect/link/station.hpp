@@ -6,11 +6,12 @@
 //   Endpoint<Protocol::Message, Id, N>& endpoint(Port)
 //
 //   Id identity()                               these five may return references, and never change
-//   double weight()                             finite, and not negative
+//   double weight()                             finite, and not negative. An integer type needs no libm
 //   SettingsOf<Protocol> settings()
 //   std::array<std::uint32_t, N> terms()        the settings that neighbours must share
 //   Timing timing()
 //   std::uint32_t random()                      fresh bits, different at every boot
+//   token_identity()                            only for a Reelection with a TokenId of its own
 //
 //   void write(Port, Bytes)                     one frame: copy it, or drop it if there is no room
 //   void link_up(Port, const Id& neighbour)     these two alternate, and come before the protocol hears
@@ -43,7 +44,8 @@ class Station {
 
     Port degree() const { return host_->degree(); }
     decltype(auto) identity() const { return host_->identity(); }
-    double weight() const { return host_->weight(); }
+    auto token_identity() const { return host_->token_identity(); }
+    auto weight() const { return host_->weight(); }
     decltype(auto) settings() const { return host_->settings(); }
     PortStateOf<Protocol>& port(Port port) const { return host_->port(port); }
     std::uint32_t random(Draw /*draw*/) const { return host_->random(); }

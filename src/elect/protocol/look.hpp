@@ -22,9 +22,9 @@ struct Look {
     Port port = no_port;
   };
 
-  Territory territory;  ///< Nodes with one owner share a colour.
-  Badge badge;          ///< A number beside the node.
-  Arrow arrow;
+  Territory territory{};  ///< Nodes with one owner share a colour.
+  Badge badge{};          ///< A number beside the node.
+  Arrow arrow{};
   const char* faded = nullptr;
   const char* marked = nullptr;
   bool knows_tree = false;  ///< From now on, `announces_on` tells its ports in a spanning tree.

@@ -1,0 +1,158 @@
+/* Leader election for firmware. docs/firmware.md is the manual. */
+#ifndef ELECT_H
+#define ELECT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A plain decimal number, the same in every file. */
+#ifndef ELECT_PORTS
+#define ELECT_PORTS 6
+#endif
+#if ELECT_PORTS < 1 || ELECT_PORTS > 255
+#error "ELECT_PORTS must be from 1 to 255"
+#endif
+
+/* The count is part of these names, so a library built for another one fails to link. */
+#define ELECT_PASTE(name, ports) name##_with_ELECT_PORTS_##ports
+#define ELECT_NAME(name, ports) ELECT_PASTE(name, ports)
+#define elect_init ELECT_NAME(elect_init, ELECT_PORTS)
+#define elect_once_init ELECT_NAME(elect_once_init, ELECT_PORTS)
+
+/* In bytes. */
+#define ELECT_IDENTITY_SIZE 16
+#define ELECT_MAX_FRAME_SIZE 58
+#define ELECT_STATE_SIZE ((195 + 5 * sizeof(void*)) / 8 * 8 + 8 * ELECT_PORTS)
+#define ELECT_LINK_SIZE 184
+#define ELECT_ONCE_STATE_SIZE ((223 + 5 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
+#define ELECT_ONCE_LINK_SIZE 144
+
+#define ELECT_NEVER UINT32_MAX
+#define ELECT_NO_PORT 255u
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* elect_error_text says what each means. */
+typedef enum elect_error {
+  ELECT_OK,
+  ELECT_ERROR_NULL,
+  ELECT_ERROR_NOT_STARTED,
+  ELECT_ERROR_REENTERED,
+  ELECT_ERROR_PORT,
+  ELECT_ERROR_IDENTITY_SIZE,
+  ELECT_ERROR_TIMING,
+  ELECT_ERROR_RANDOM,
+  ELECT_ERROR_VERSION,
+  ELECT_ERROR_MODE,
+  ELECT_ERROR_MIN_MEMBERS,
+  ELECT_ERROR_SHARED_IDENTITY,
+  ELECT_ERROR_SHARED_SEED,
+  ELECT_ERROR_EQUAL_DRAWS,
+  ELECT_ERROR_PROTOCOL,
+  ELECT_ERROR_WIRING,
+  ELECT_ERROR_NO_CANDIDATE,
+  ELECT_ERROR_LINK_LOST,
+  ELECT_ERROR_DEADLINE
+} elect_error;
+
+const char* elect_error_text(elect_error error);
+
+typedef enum elect_role { ELECT_UNDECIDED, ELECT_LEADER, ELECT_FOLLOWER } elect_role;
+
+/* In the one-shot mode, epoch, members and leader are 0. */
+typedef struct elect_status {
+  uint64_t epoch;
+  uint8_t leader[ELECT_IDENTITY_SIZE]; /* Unless undecided. Padded with zeros. */
+  uint32_t members;                    /* Of the connected part, once settled. */
+  uint8_t role;                        /* An elect_role. A leader stays one during an election. */
+  bool settled;                        /* The election is over. If undecided, nobody may lead. */
+} elect_status;
+
+/* All four are needed. Their pointer arguments last until they return. */
+typedef struct elect_callbacks {
+  /* One whole frame. Queue it, or drop it if there is no room. */
+  void (*send)(void* context, unsigned port, const uint8_t* bytes, size_t size);
+  /* 32 random bits. The sequence must differ between boards and between boots. */
+  uint32_t (*random)(void* context);
+  void (*on_status)(void* context, const elect_status* status);
+  /* The port may be ELECT_NO_PORT. */
+  void (*on_error)(void* context, elect_error error, unsigned port);
+  void* context;
+} elect_callbacks;
+
+/* ---- Re-election: any network, and it may change ---- */
+
+/* A number left at 0 takes its default. elect_init copies everything. */
+typedef struct elect_config {
+  elect_callbacks callbacks;
+  const void* identity;
+  size_t identity_size;   /* 1 to 16 bytes. */
+  uint8_t weight;         /* Its chance is in proportion to this. Default 1. */
+  bool never_leads;       /* Weight 0. */
+  uint16_t min_members;   /* A smaller part has no leader. The same on all boards. Default 1. */
+  uint16_t heartbeat_ms;  /* Default 100. */
+  uint16_t timeout_ms;    /* Default 5 heartbeats. */
+  uint16_t boot_grace_ms; /* How long it looks for a sitting leader before it may lead. Default 2 timeouts. */
+} elect_config;
+
+/* Make it static, or zero it. It holds no pointer to itself, so it can be copied between calls. */
+typedef union elect_module {
+  unsigned char opaque[ELECT_STATE_SIZE + ELECT_PORTS * ELECT_LINK_SIZE];
+  uint64_t alignment;
+} elect_module;
+
+/* `now` counts milliseconds. It may wrap, but never goes back. All ports begin as connected. */
+elect_error elect_init(elect_module* module, const elect_config* config, uint32_t now);
+elect_error elect_on_bytes(elect_module* module, unsigned port, const uint8_t* bytes, size_t size,
+                           uint32_t now);
+/* For connectors that can tell. Repeats are harmless. */
+elect_error elect_on_link(elect_module* module, unsigned port, bool connected, uint32_t now);
+elect_error elect_tick(elect_module* module, uint32_t now);
+
+/* A leader steps down. Called from a callback, these two take effect at the next tick. */
+elect_error elect_resign(elect_module* module); /* It wins again only if nobody else can. */
+elect_error elect_rotate(elect_module* module); /* It has the same chance as the others. */
+
+/* The milliseconds that elect_tick can wait, or ELECT_NEVER. Any call above may shorten it. */
+uint32_t elect_due_in(const elect_module* module, uint32_t now);
+bool elect_link_is_up(const elect_module* module, unsigned port);
+
+/* ---- One shot: a fixed tree or polyominoid, without identities ---- */
+
+typedef enum elect_wiring {
+  ELECT_UNUSED,
+  ELECT_TREE, /* In a tree every wired port is this. In a polyominoid each has its direction. */
+  ELECT_EAST,
+  ELECT_SOUTH,
+  ELECT_WEST,
+  ELECT_NORTH
+} elect_wiring;
+
+typedef struct elect_once_config {
+  elect_callbacks callbacks;
+  uint8_t wiring[ELECT_PORTS]; /* An elect_wiring for each port. */
+  uint8_t weight;
+  bool never_leads;
+  uint16_t heartbeat_ms;
+  uint16_t timeout_ms;
+  uint32_t deadline_ms; /* It gives up if there is no result by then. Default 10,000. */
+} elect_once_config;
+
+typedef union elect_once_module {
+  unsigned char opaque[ELECT_ONCE_STATE_SIZE + ELECT_PORTS * ELECT_ONCE_LINK_SIZE];
+  uint64_t alignment;
+} elect_once_module;
+
+elect_error elect_once_init(elect_once_module* module, const elect_once_config* config, uint32_t now);
+elect_error elect_once_on_bytes(elect_once_module* module, unsigned port, const uint8_t* bytes, size_t size,
+                                uint32_t now);
+elect_error elect_once_tick(elect_once_module* module, uint32_t now);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,90 @@
+// Boards on simulated cables, driven only through the C interface.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "elect.h"
+#include "elect/support/split_mix.hpp"
+
+namespace elect {
+
+class Rig {
+ public:
+  struct End {
+    unsigned board = 0, port = 0;
+  };
+
+  struct Connector {
+    std::optional<End> peer;
+    std::vector<std::uint8_t> arriving;
+    bool listed = false;  ///< In `busy_`.
+  };
+
+  struct Board {
+    Rig* rig = nullptr;
+    unsigned index = 0;
+    std::array<std::uint8_t, ELECT_IDENTITY_SIZE> identity{};
+    SplitMix generator{0};
+    elect_config config{};
+    std::optional<elect_once_config> once;  ///< Selects the one-shot mode.
+    bool on = false;
+    std::array<elect_module, 2> homes{};  ///< `relocate` moves the module from one to the other.
+    unsigned home = 0;
+    elect_once_module once_module{};
+    std::array<Connector, ELECT_PORTS> connectors;
+    elect_status status{};
+    unsigned times_leading = 0;  ///< Reports of that role, over all its boots.
+    std::vector<elect_error> errors;
+    std::function<void()> on_status;
+
+    elect_module* module() { return &homes[home]; }
+  };
+
+  Rig(unsigned size, std::uint64_t seed);
+  Rig(const Rig&) = delete;
+
+  unsigned pick(std::size_t bound) { return static_cast<unsigned>(chance_.below(bound)); }
+
+  /// Through free ports. False if either board has none.
+  bool plug(unsigned first, unsigned second, bool noticed = false);
+  void plug(End first, End second, bool noticed = false);
+  void unplug(End end, bool noticed = false);
+  void wire_once(End first, elect_wiring facing, End second, elect_wiring facing_back);
+  void boot(unsigned board);
+  void boot_all();
+  void relocate();
+
+  /// Flips a bit of, drops or inserts a byte that is under way, if any is.
+  void corrupt();
+  void random_fault();
+
+  /// Bytes arrive in pieces, and the cables in a random order.
+  void run_for(std::uint32_t milliseconds);
+  void run_until_quiet(std::uint32_t at_least);
+
+  std::vector<unsigned> leaders() const;
+
+  /// Empty if each connected part has one leader, whom all its members know along with their number.
+  std::string broken_promise() const;
+
+  std::vector<Board> boards;
+  std::uint32_t now;
+  std::uint64_t digest = 0;  ///< Of the time, place and checksum of every frame sent.
+
+ private:
+  Connector& at(End end) { return boards[end.board].connectors[end.port]; }
+  void send(End from, const std::uint8_t* bytes, std::size_t size);
+  void notify(End end, bool connected);
+  void deliver_some();
+  std::vector<unsigned> part_of(unsigned board) const;
+
+  SplitMix chance_;
+  std::vector<End> busy_;
+};
+
+}  // namespace elect
