@@ -47,6 +47,8 @@ class Module : public Board {
 
   elect_error tick(Milliseconds now) {
     if (postponed_ != StepDown::no) step_down(std::exchange(postponed_, StepDown::no));
+    if (std::exchange(tied_, false))
+      station().command([](Protocol& protocol, auto& node) { protocol.on_reelect(node); });
     station().tick(now);
     if (protocol_.newcomer && until(ready_at_, now) == 0)
       station().command([](Protocol& protocol, auto& node) { protocol.on_ready(node); });
@@ -54,7 +56,7 @@ class Module : public Board {
   }
 
   Milliseconds due_in(Milliseconds now) const {
-    if (postponed_ != StepDown::no) return 0;
+    if (postponed_ != StepDown::no || tied_) return 0;
     return std::min(link::Station<Protocol, const Module>(*this).due_in(now),
                     protocol_.newcomer ? until(ready_at_, now) : link::never);
   }
@@ -82,7 +84,9 @@ class Module : public Board {
   static void link_up(Port /*port*/, const Id& /*neighbour*/) {}
   static void link_down(Port /*port*/, link::Down /*why*/) {}
   void refused(Port port, const link::Refusal& refusal) const { tell(error_of(refusal), port); }
-  void fail(const char* why) const {
+
+  void fail(const char* why) {
+    tied_ = tied_ || why == equal_draws;
     tell(why == shared_identity ? ELECT_ERROR_SHARED_IDENTITY : error_of(why));
   }
 
@@ -96,6 +100,7 @@ class Module : public Board {
   std::uint16_t min_members_;
   Milliseconds ready_at_;
   StepDown postponed_ = StepDown::no;
+  bool tied_ = false;  ///< The epoch can have no winner.
   Id identity_{};
   std::uint64_t token_identity_ = 0;
   Protocol protocol_;

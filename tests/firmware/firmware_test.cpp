@@ -281,19 +281,28 @@ TEST(Firmware, DistantTwinsElectOneLeaderAndAreToldWhenOneOfThemWins) {
   EXPECT_GT(twin_wins, 0);
 }
 
-TEST(Firmware, DistantBoardsWithOneSeedElectOrReportATie) {
-  int ties = 0;
-  for (int seed = 0; seed < 300; ++seed) {
+TEST(Firmware, DistantBoardsWithOneSeedStillElect) {
+  for (int seed = 0; seed < 100; ++seed) {
     Rig rig(3, seed);
     plug_path(rig);
     rig.boards[2].generator = rig.boards[0].generator;
     boot_and_settle(rig);
-    if (rig.broken_promise().empty()) continue;
-    ++ties;
-    EXPECT_THAT(rig.leaders(), IsEmpty());
-    EXPECT_THAT(rig.boards, Contains(testing::Field(&Rig::Board::errors, Contains(ELECT_ERROR_EQUAL_DRAWS))));
+    ASSERT_EQ(rig.broken_promise(), "") << "seed " << seed;
   }
-  RecordProperty("ties", ties);
+}
+
+TEST(Firmware, ATieIsReportedAndTheElectionRepeated) {
+  Rig rig(2, 1);
+  plug_path(rig);
+  boot_and_settle(rig);
+  rig.boards[1].generator = rig.boards[0].generator;
+  elect_rotate(rig.boards[rig.leaders().at(0)].module());
+  rig.run_until_quiet(0);
+  EXPECT_THAT(rig.leaders(), IsEmpty());
+  EXPECT_THAT(rig.boards[0].errors, Contains(ELECT_ERROR_EQUAL_DRAWS));
+  rig.boards[1].generator = SplitMix(2);
+  rig.run_until_quiet(100);
+  EXPECT_EQ(rig.broken_promise(), "");
 }
 
 TEST(Firmware, EveryErrorHasItsOwnText) {
@@ -361,8 +370,9 @@ TEST_P(OneShot, AfterLossOrARebootEachBoardHasTheResultOrAnError) {
     Rig rig(9, seed);
     wire(rig);
     for (Rig::Board& board : rig.boards) board.once->deadline_ms = 1000;
+    rig.deliveries_per_millisecond = 1;  // Slow enough for the fault to come during the election.
     boot_one_by_one(rig);
-    rig.run_for(rig.pick(4));
+    rig.run_for(rig.pick(60));
     const unsigned victim = rig.pick(9);
     seed % 2 == 0 ? rig.boot(victim) : rig.corrupt();
     rig.run_for(1100);
@@ -376,7 +386,7 @@ TEST_P(OneShot, AfterLossOrARebootEachBoardHasTheResultOrAnError) {
     ++(leaders == 1 ? elected : failed);
 
     rig.boot_all();  // The documented way out.
-    rig.run_until_quiet(200);
+    rig.run_until_quiet(500);
     ASSERT_EQ(rig.leaders().size(), 1) << "seed " << seed;
   }
   EXPECT_GT(failed, 50);

@@ -7,7 +7,6 @@
 namespace elect {
 namespace {
 
-constexpr unsigned deliveries_per_millisecond = 40;
 constexpr unsigned tick_period = 16;
 
 Rig::Board& board_of(void* context) { return *static_cast<Rig::Board*>(context); }

@@ -74,6 +74,7 @@ class Rig {
 
   std::vector<Board> boards;
   std::uint32_t now;
+  unsigned deliveries_per_millisecond = 40;
   std::uint64_t digest = 0;  ///< Of the time, place and checksum of every frame sent.
 
  private:
