@@ -26,3 +26,8 @@ elect_tests(link elect::core fmt::fmt)
 elect_tests(firmware elect::firmware elect::core)
 # The 10,000 runs spend much of their time in the simulated cables.
 set_source_files_properties(firmware/rig.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+# Other projects build these. The target only gives clang-tidy their compile commands.
+enable_language(C)
+add_library(firmware_c_files OBJECT EXCLUDE_FROM_ALL firmware/board.c ../firmware/example/main.c
+            ../firmware/example/startup.c)
+target_link_libraries(firmware_c_files PRIVATE elect::firmware)

@@ -12,6 +12,10 @@ function(elect_add_firmware sources headers)
   target_include_directories(elect_firmware PUBLIC "${sources}" PRIVATE "${headers}")
   target_compile_definitions(elect_firmware PUBLIC ELECT_PORTS=${ELECT_PORTS})
   target_compile_features(elect_firmware PRIVATE cxx_std_20)
-  target_compile_options(elect_firmware PRIVATE
-    "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang,ARMClang>:-fno-exceptions;-fno-rtti;-ffunction-sections;-fdata-sections>")
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(elect_firmware PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+    if(CMAKE_CROSSCOMPILING)
+      target_compile_options(elect_firmware PRIVATE -Os) # The budgets for code and stack depend on it.
+    endif()
+  endif()
 endfunction()
