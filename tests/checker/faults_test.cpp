@@ -108,10 +108,12 @@ TEST(Newcomers, LeadOnlyOnceReadyAndNeverDeposeALeader) {
   }
 }
 
-TEST(Newcomers, GiveUpAHeldWinWhenAskedToResign) {
+TEST(Newcomers, LeadOnlyWithEnoughMembers) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const auto rows = newcomers_recover("100 resign 0; 200 reelect 0; 200 reelect 1", 2, seed);
-    EXPECT_THAT(rows.back().leaders, testing::ElementsAre(1));
+    const auto rows = newcomers_recover("100 reelect 0; 100 reelect 1; 200 down 0 1; 300 up 0 1", 2, seed);
+    EXPECT_EQ(rows[1].leaders.size(), 1);
+EXPECT_THAT(rows[2].leaders, testing::IsEmpty());
+EXPECT_EQ(rows[3].leaders.size(), 1);
   }
 }
 

@@ -106,7 +106,7 @@ struct Reelection {
 
   /// The leader gives everyone, itself included, a fair chance.
   Rule on_rotate(auto& node) {
-    if (reign == 0 && !holds_win) return {"does not lead"};
+    if (reign == 0) return {"does not lead"};
     reign = 0;
     settled = false;
     node.report(Standing<Id>{.epoch = epoch + 1});
@@ -115,7 +115,7 @@ struct Reelection {
 
   /// The same, but it wins again only if nobody else can.
   Rule on_resign(auto& node) {
-    resigning = resigning || reign != 0 || holds_win;
+    resigning = resigning || reign != 0;
     return on_rotate(node);
   }
 
