@@ -1,5 +1,6 @@
 // Numbers of lemmas and theorems are those of Tel's Introduction to Distributed Algorithms.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 

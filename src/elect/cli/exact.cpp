@@ -1,6 +1,6 @@
 #include "elect/report/exact.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "elect/cli/arguments.hpp"
 

@@ -1,6 +1,7 @@
 #include "elect/experiment/kernel.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 // Highway compiles this file once for each instruction set and picks one at run time.
 #undef HWY_TARGET_INCLUDE

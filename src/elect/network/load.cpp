@@ -1,6 +1,6 @@
 #include "elect/network/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <system_error>

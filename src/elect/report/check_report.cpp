@@ -1,6 +1,7 @@
 #include "elect/report/check_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "elect/report/json_values.hpp"
 #include "elect/report/recovery.hpp"

@@ -1,6 +1,7 @@
 #include "elect/report/recovery.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

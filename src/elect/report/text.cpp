@@ -1,6 +1,7 @@
 #include "elect/report/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "elect/report/recovery.hpp"
 #include "elect/support/text.hpp"

@@ -1,6 +1,6 @@
 #include "elect/simulate/outcome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

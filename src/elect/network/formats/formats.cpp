@@ -1,6 +1,7 @@
 #include "elect/network/formats/formats.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <iterator>

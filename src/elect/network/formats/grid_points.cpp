@@ -1,6 +1,6 @@
 #include "elect/network/formats/grid_points.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>

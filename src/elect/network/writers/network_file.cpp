@@ -1,6 +1,7 @@
 #include "elect/network/writers/network_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,7 @@
 #include "elect/report/page/page_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #define ZLIB_CONST
 #include <zlib.h>

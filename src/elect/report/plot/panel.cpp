@@ -1,6 +1,7 @@
 #include "elect/report/plot/panel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "elect/report/table.hpp"
 

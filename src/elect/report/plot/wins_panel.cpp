@@ -1,6 +1,6 @@
 #include "elect/report/plot/wins_panel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

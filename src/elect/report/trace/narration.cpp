@@ -1,6 +1,7 @@
 #include "elect/report/trace/narration.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "elect/report/trace/trace_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>

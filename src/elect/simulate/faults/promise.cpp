@@ -1,6 +1,6 @@
 #include "elect/simulate/faults/promise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

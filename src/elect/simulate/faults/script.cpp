@@ -1,6 +1,7 @@
 #include "elect/simulate/faults/script.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
