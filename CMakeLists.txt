@@ -4,10 +4,12 @@ project(elect VERSION 0.1.0 DESCRIPTION "Leader election: simulated, measured an
 option(ELECT_TESTS "Build the tests" OFF)
 option(ELECT_FUZZ "Build the libFuzzer target" OFF)
 option(ELECT_WERROR "Treat warnings as errors" OFF)
+option(ELECT_INSTALL "Install the command and the libraries" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
 if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   # Clang 19 blames libstdc++ 12's own std::stable_sort on its callers.
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ELECT_WERROR}>:-Werror>)
@@ -16,7 +18,7 @@ endif()
 # The protocols: headers that need no heap, exceptions, RTTI or other library.
 add_library(elect_core INTERFACE)
 add_library(elect::core ALIAS elect_core)
-target_include_directories(elect_core INTERFACE src)
+target_include_directories(elect_core INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>")
 target_compile_features(elect_core INTERFACE cxx_std_20)
 # A fused multiply-add rounds differently, so a seed's leader would depend on the processor.
 target_compile_options(elect_core INTERFACE -ffp-contract=off)
@@ -38,8 +40,15 @@ if(MPI_FOUND)
 endif()
 
 add_subdirectory(firmware)
-add_subdirectory(bench)
-add_subdirectory(examples)
+
+if(ELECT_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()
 
 if(ELECT_TESTS)
   enable_testing()

@@ -1,11 +1,17 @@
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 
-# One static library for each folder.
+# The whole library.
+add_library(elect_elect INTERFACE)
+add_library(elect::elect ALIAS elect_elect)
+
+# One static library for each folder. Those who link it once installed need none of the HEADER_ONLY libraries.
 function(elect_layer name)
+  cmake_parse_arguments(layer "" "" HEADER_ONLY ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(elect_${name} STATIC ${sources})
-  target_link_libraries(elect_${name} ${ARGN})
+  target_link_libraries(elect_${name} ${layer_UNPARSED_ARGUMENTS} PRIVATE "$<BUILD_INTERFACE:${layer_HEADER_ONLY}>")
+  target_link_libraries(elect_elect INTERFACE elect_${name})
   elect_compile_by_folder(elect_${name} ${sources})
 endfunction()
 
@@ -17,21 +23,21 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
 elect_layer(network PUBLIC elect_support
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB)
+  PRIVATE PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
 find_package(hwy REQUIRED)
 elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
 
 elect_layer(inspect PUBLIC elect_simulate)
-elect_layer(check PUBLIC elect_inspect PRIVATE Boost::headers)
+elect_layer(check PUBLIC elect_inspect HEADER_ONLY Boost::headers)
 
 find_package(TBB REQUIRED)
-elect_layer(experiment PUBLIC elect_inspect PRIVATE Boost::headers hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
+elect_layer(experiment PUBLIC elect_inspect PRIVATE hwy::hwy TBB::tbb ${CMAKE_DL_LIBS} HEADER_ONLY Boost::headers)
 target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 elect_layer(catalog PUBLIC elect_experiment elect_check)
 
-elect_layer(report PUBLIC elect_catalog PRIVATE Boost::headers nlohmann_json::nlohmann_json ZLIB::ZLIB)
+elect_layer(report PUBLIC elect_catalog PRIVATE ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 set(embed_viewer ${PROJECT_SOURCE_DIR}/cmake/embed_viewer.cmake)
 file(GLOB viewer_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/viewer/*)
 add_custom_command(OUTPUT viewer_files.cpp DEPENDS ${embed_viewer} ${viewer_files} VERBATIM
@@ -39,5 +45,5 @@ add_custom_command(OUTPUT viewer_files.cpp DEPENDS ${embed_viewer} ${viewer_file
 target_sources(elect_report PRIVATE viewer_files.cpp)
 
 find_package(CLI11 REQUIRED)
-elect_layer(cli PUBLIC elect_report PRIVATE CLI11::CLI11)
+elect_layer(cli PUBLIC elect_report HEADER_ONLY CLI11::CLI11)
 target_compile_definitions(elect_cli PRIVATE ELECT_VERSION="${PROJECT_VERSION}")

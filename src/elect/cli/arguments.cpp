@@ -10,14 +10,6 @@
 namespace elect::cli {
 namespace {
 
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:/=+";
-  if (text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
-  std::string word = "'";
-  for (const char character : text) word += character == '\'' ? "'\\''" : std::string(1, character);
-  return word + "'";
-}
-
 EngineChoice parse_engine(std::string_view name) {
   if (name == "auto") return EngineChoice::automatic;
   if (name == "kernel") return EngineChoice::kernel;
@@ -45,6 +37,14 @@ Exit load_and_act(const FoundNetwork& found, const NetworkAction& act) {
 }
 
 }  // namespace
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:/=+";
+  if (text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
+  std::string word = "'";
+  for (const char character : text) word += character == '\'' ? "'\\''" : std::string(1, character);
+  return word + "'";
+}
 
 Options join(std::initializer_list<Options> groups) {
   Options all;

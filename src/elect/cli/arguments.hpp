@@ -50,6 +50,9 @@ struct Arguments {
   std::optional<GraphLine> current_graph_;
 };
 
+/// Quoted, if a shell would otherwise not take it as it stands.
+std::string shell_word(std::string_view text);
+
 Options join(std::initializer_list<Options> groups);
 
 /// A command from `Arguments` with `options()` and `act(program, election)`.

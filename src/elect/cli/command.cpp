@@ -22,15 +22,15 @@ void add_option(CLI::App& parser, const Option& option) {
   }
   parser.add_option_function<std::string>(option.names, option.set, option.help)
       ->type_name(option.value_name)
-      ->required(!option.names.starts_with('-'));
+      ->required(option.is_argument());
 }
 
 /// A slip of the shell's completion must not cost the user their network or weights.
 void refuse_shared_files(const CLI::App& parsed, const Options& options) {
   std::vector<std::pair<const Option*, std::filesystem::path>> files;
   for (const Option& option : options) {
-    const bool names_file = option.is_output() || !option.names.starts_with('-') ||
-                            option.names == "--weights" || option.names == "--faults";
+    const bool names_file = option.is_output() || option.is_argument() || option.names == "--weights" ||
+                            option.names == "--faults";
     const CLI::Option* given = parsed.get_option(option.names.substr(option.names.find(',') + 1));
     if (!names_file || given->empty()) continue;
     std::error_code unreachable;
@@ -46,8 +46,9 @@ void refuse_shared_files(const CLI::App& parsed, const Options& options) {
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(),   trials_command(), sweep_command(), exact_command(),
-                             check_command(), replay_command(), info_command(),  algorithms_command()};
+  std::vector commands{run_command(),   trials_command(), sweep_command(), exact_command(),
+                       check_command(), replay_command(), info_command(),  algorithms_command()};
+  commands.insert(commands.end(), {completion_command(commands), manual_command(commands)});
   CLI::App parser("Leader election: simulate it, measure it and check it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);

@@ -21,6 +21,7 @@ struct Option {
 
   /// Every option that names a file to write calls its value FILE.
   bool is_output() const { return value_name.starts_with("FILE"); }
+  bool is_argument() const { return !names.starts_with('-'); }
 };
 
 using Options = std::vector<Option>;
@@ -55,6 +56,10 @@ Command info_command();
 Command run_command();
 Command sweep_command();
 Command trials_command();
+
+/// These describe the list that they are part of.
+Command completion_command(const std::vector<Command>& commands);
+Command manual_command(const std::vector<Command>& commands);
 
 /// Parses the command line, runs the command and returns the exit status.
 int run_program(int argc, const char* const* argv, Catalog catalog);
