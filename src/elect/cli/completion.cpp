@@ -132,10 +132,11 @@ complete -F {0} -- {1}
     if (option.is_argument()) return " \\\n      " + shell_word(fmt::format(":{}:{}", option.names, action));
     std::string lines;
     for (const std::string_view name : split(option.names, ',')) {
-      const bool is_flag = option.value_name.empty();
-      lines +=
-          " \\\n      " + shell_word(fmt::format("{}{}[{}]{}", name, !is_flag && name[1] == '-' ? "=" : "",
-                                                 help, is_flag ? "" : ":value:" + action));
+      std::string specification = fmt::format("{}{}", option.repeatable ? "*" : "", name);
+      specification += option.value_name.empty()
+                           ? fmt::format("[{}]", help)
+                           : fmt::format("{}[{}]:value:{}", name.starts_with("--") ? "=" : "", help, action);
+      lines += " \\\n      " + shell_word(specification);
     }
     return lines;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "elect/cli/command.hpp"
 #include "elect/live/daemon.hpp"

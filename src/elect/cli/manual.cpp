@@ -53,7 +53,7 @@ std::string command_section(const Command& command) {
   std::string usage = bold("elect " + command.name);
   std::string entries;
   for (const Option& option : command.options) {
-    if (option.is_argument()) usage += ' ' + option_tag(option);
+    if (option.is_argument() || option.required) usage += ' ' + option_tag(option);
     entries += manual_entry(option_tag(option), option.help);
   }
   return fmt::format(".SS {}\n{} [\\fIoptions\\fR]\n.PP\n{}.\n{}", command.name, usage, roff(command.summary),

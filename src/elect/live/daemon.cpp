@@ -1,6 +1,6 @@
 #include "elect/live/daemon.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // What the starters of processes share.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
