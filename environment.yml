@@ -12,6 +12,7 @@ dependencies:
   - graphviz
   - libboost-devel>=1.81
   - libhwy
+  - libiconv
   - ninja
   - nlohmann_json
   - openssl

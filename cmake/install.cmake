@@ -27,7 +27,6 @@ if(TARGET elect_mpi)
   install(TARGETS elect_mpi DESTINATION ${libraries} COMPONENT mpi)
   file(RELATIVE_PATH to_module ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/elect)
   set_target_properties(elect PROPERTIES INSTALL_RPATH "$ORIGIN/${to_module}")
-  set_target_properties(elect_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   # So that --mpi also works in a user's own program.
   target_link_options(elect_cli INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/${libraries}>")
 endif()

@@ -17,13 +17,15 @@ endfunction()
 
 elect_layer(support PUBLIC elect::core fmt::fmt)
 
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
 elect_layer(network PUBLIC elect_support
-  PRIVATE PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
+  PRIVATE Iconv::Iconv PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB
+  HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
 find_package(hwy REQUIRED)
 elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
