@@ -37,8 +37,9 @@ foreach(target elect_core elect_elect ${layers})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 
-install(DIRECTORY src/elect DESTINATION include FILES_MATCHING PATTERN *.hpp PATTERN mpi EXCLUDE)
-install(TARGETS elect_core EXPORT core INCLUDES DESTINATION include)
+# Not include/ itself: a cross compiler that is pointed at /usr/include takes the host's C library.
+install(DIRECTORY src/elect DESTINATION include/libelect FILES_MATCHING PATTERN *.hpp PATTERN mpi EXCLUDE)
+install(TARGETS elect_core EXPORT core INCLUDES DESTINATION include/libelect)
 install(TARGETS elect_elect ${layers} EXPORT library DESTINATION ${libraries})
 install(EXPORT core NAMESPACE elect:: FILE elect-core.cmake DESTINATION ${package})
 install(EXPORT library NAMESPACE elect:: FILE library_targets.cmake DESTINATION ${package})

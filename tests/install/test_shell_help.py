@@ -16,11 +16,15 @@ def output_of(elect, *command, stdin=None):
     return done.stdout
 
 
+def option_names(help_text):
+    lists = re.findall(r"^ {2,12}((?:-[\w-]+,? *)+)", help_text, re.M)
+    return set(re.findall(r"[\w-]+", " ".join(lists))) - {"-h", "--help"}
+
+
 def options_by_command(elect):
     commands = re.findall(r"^  (\w+)  ", elect("--help").stdout, re.M)
     assert {"run", "check", "completion"} <= set(commands)
-    names = {command: re.findall(r"^  (-\S+)", elect(command, "--help").stdout, re.M) for command in commands}
-    return {command: set(",".join(found).split(",")) - {"-h", "--help"} for command, found in names.items()}
+    return {command: option_names(elect(command, "--help").stdout) for command in commands}
 
 
 def test_the_manual_page_has_every_option_and_no_groff_warning(elect):

@@ -20,8 +20,9 @@ set errorbars 0.6
 
 std::string gnuplot_text(std::string_view text) {
   std::string shown = printable(text);
-  // gnuplot copies these into SVG unescaped. An invisible word joiner takes their meaning away.
-  for (const std::string_view markup : {"&#", "]>"}) {
+  // gnuplot copies the first two into SVG unescaped, and version 6 reads the last as a code point.
+  // An invisible word joiner takes their meaning away.
+  for (const std::string_view markup : {"&#", "]>", "\\U+"}) {
     for (auto at = shown.find(markup); at != std::string::npos; at = shown.find(markup, at + 1))
       shown.insert(at + 1, "\u2060");
   }
