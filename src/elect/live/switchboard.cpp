@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration first_backoff = 25ms, longest_backoff = 1s, least_patience = 5s;
+constexpr Duration first_backoff = 25ms, longest_backoff = 1s, least_patience = 10s;
 
 /// Unlike the steady clock, it runs on while the machine sleeps.
 Duration since_boot() {
@@ -95,8 +95,10 @@ void Switchboard::on_alarm() {
 }
 
 void Switchboard::advance_clock() {
+  // Events may be served after the alarm was due, and the clock must not go back behind them.
+  const Duration expected = std::max(now_, alarm_at_.value_or(now_));
   now_ = since_boot() - origin_;
-  const Duration lateness = now_ - alarm_at_.value_or(now_);
+  const Duration lateness = now_ - expected;
   if (lateness <= heartbeat_ / 2 + 1ms) return;
   origin_ += lateness;
   now_ -= lateness;
