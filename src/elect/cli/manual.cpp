@@ -43,7 +43,7 @@ std::string manual_entry(std::string_view tag, std::string_view text) {
 }
 
 std::string option_tag(const Option& option) {
-  const std::string value = fmt::format("\\fI{}\\fR", roff(option.value_name));
+  std::string value = fmt::format("\\fI{}\\fR", roff(option.value_name));
   if (option.is_argument()) return value;
   const std::string names = bold(fmt::to_string(fmt::join(split(option.names, ','), ", ")));
   return option.value_name.empty() ? names : names + ' ' + value;
