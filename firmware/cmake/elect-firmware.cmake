@@ -1,5 +1,5 @@
 if(NOT TARGET elect::firmware)
   enable_language(CXX)
   include("${CMAKE_CURRENT_LIST_DIR}/add_firmware.cmake")
-  elect_add_firmware("${CMAKE_CURRENT_LIST_DIR}/../../elect/firmware" "${CMAKE_CURRENT_LIST_DIR}/../../../include")
+  elect_add_firmware("${CMAKE_CURRENT_LIST_DIR}/../../elect/firmware" "${CMAKE_CURRENT_LIST_DIR}/../../../include/libelect")
 endif()

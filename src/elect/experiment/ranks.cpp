@@ -11,7 +11,7 @@ Ranks& join_mpi() {
   void* module = dlopen("libelect_mpi.so", RTLD_NOW | RTLD_GLOBAL);
   if (module == nullptr) {
     throw InputError(
-        "--mpi needs a build with MPI: run ./dev mpi, or install libopenmpi-dev and build again ({})",
+        "--mpi needs a build with MPI: run ./dev mpi, or install the package elect-mpi ({})",
         dlerror());
   }
   return *reinterpret_cast<Ranks* (*)()>(dlsym(module, "elect_join_mpi"))();
