@@ -1,6 +1,7 @@
 """Times whole processes."""
 
 import json
+import resource
 import subprocess
 import time
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ ELECT = str(BUILD / "elect")
 @dataclass
 class Measurement:
     seconds: float
+    cpu_seconds: float
     peak_mib: float
     output: bytes
 
@@ -22,13 +24,19 @@ class Measurement:
         return json.loads(self.output)
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(*command: object) -> Measurement:
     """Wall-clock time from start to exit, with start-up, set-up and output."""
     # GNU time reports the peak: a child of this process would inherit this one's.
     arguments = ["time", "-f", "%M", *map(str, command)]
-    started = time.perf_counter()
+    started, used = time.perf_counter(), children_cpu_seconds()
     process = subprocess.run(arguments, capture_output=True, check=True)
-    return Measurement(time.perf_counter() - started, int(process.stderr.split()[-1]) / 1024, process.stdout)
+    seconds = time.perf_counter() - started
+    return Measurement(seconds, children_cpu_seconds() - used, int(process.stderr.split()[-1]) / 1024, process.stdout)
 
 
 def fastest_of_each(*commands: list[object], rounds: int = 3) -> list[Measurement]:
