@@ -3,10 +3,14 @@ project(elect VERSION 0.1.0 DESCRIPTION "Leader election: simulated, measured an
 
 option(ELECT_TESTS "Build the tests" OFF)
 option(ELECT_FUZZ "Build the libFuzzer target" OFF)
+option(ELECT_PYTHON "Build the Python module" OFF)
 option(ELECT_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The libraries also go into the Python module. Hidden symbols are inlined and called as directly as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 if(PROJECT_IS_TOP_LEVEL)
   # Clang 19 blames libstdc++ 12's own std::stable_sort on its callers.
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
@@ -39,6 +43,10 @@ endif()
 
 add_subdirectory(bench)
 add_subdirectory(examples)
+
+if(ELECT_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(ELECT_TESTS)
   enable_testing()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from checking import check
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
+from python_calls import python
 from replay_page import replay
 
 HEAP = BUILD / "bench" / "heap"
@@ -60,7 +61,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, python]
 }
 
 

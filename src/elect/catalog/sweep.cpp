@@ -98,9 +98,7 @@ class SweepRun {
   SweepResult run() && {
     const std::vector<ElectionOptions> elections = list_elections(catalog_, options_);
     for (SweepPoint& point : list_networks(options_)) {
-      LoadedNetwork loaded = load_network(point.source, options_.load);
-      for (const std::string& note : loaded.notes) listener_.on_note("note", note);
-      const auto network = std::make_shared<const Network>(std::move(loaded.network));
+      const auto network = options_.network ? options_.network : load(point.source);
       for (const ElectionOptions& election : elections) {
         point.election = election;
         result_.complete = listener_.keep_going(point, 0) && run_point(point, network);
@@ -115,6 +113,12 @@ class SweepRun {
   struct Refusal {
     std::string point, reason;
   };
+
+  std::shared_ptr<const Network> load(const std::string& source) {
+    LoadedNetwork loaded = load_network(source, options_.load);
+    for (const std::string& note : loaded.notes) listener_.on_note("note", note);
+    return std::make_shared<const Network>(std::move(loaded.network));
+  }
 
   /// Returns false if it was interrupted.
   bool run_point(SweepPoint point, const std::shared_ptr<const Network>& network) {

@@ -20,7 +20,8 @@ struct SweepOptions {
   std::string sizes;
   std::string delays;
   LoadOptions load;
-  ElectionOptions election;  ///< Its algorithm is a list.
+  ElectionOptions election;                ///< Its algorithm is a list.
+  std::shared_ptr<const Network> network;  ///< If set, it is what the source names.
 };
 
 /// One combination of a sweep, with all it takes to repeat it.

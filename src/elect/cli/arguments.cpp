@@ -118,8 +118,7 @@ Options Arguments::batch_options() {
 Option Arguments::json_option() { return flag_option("--json", "Print JSON instead of text", json); }
 
 Option Arguments::for_one_network(Option option) {
-  option.set = [this, name = option.names.substr(option.names.find(',') + 1),
-                set = option.set](const std::string& text) {
+  option.set = [this, name = std::string(option.long_name()), set = option.set](const std::string& text) {
     one_network_option_ = name;
     set(text);
   };

@@ -25,24 +25,13 @@ void add_option(CLI::App& parser, const Option& option) {
       ->required(!option.names.starts_with('-'));
 }
 
-/// A slip of the shell's completion must not cost the user their network or weights.
-void refuse_shared_files(const CLI::App& parsed, const Options& options) {
-  std::vector<std::pair<const Option*, std::filesystem::path>> files;
+std::vector<GivenOption> given_options(const CLI::App& parsed, const Options& options) {
+  std::vector<GivenOption> given;
   for (const Option& option : options) {
-    const bool names_file = option.is_output() || !option.names.starts_with('-') ||
-                            option.names == "--weights" || option.names == "--faults";
-    const CLI::Option* given = parsed.get_option(option.names.substr(option.names.find(',') + 1));
-    if (!names_file || given->empty()) continue;
-    std::error_code unreachable;
-    const auto path = weakly_canonical(std::filesystem::absolute(given->results().front()), unreachable);
-    if (unreachable || is_other(std::filesystem::status(path, unreachable))) continue;
-    for (const auto& [other, other_path] : files) {
-      if (path != other_path || !(option.is_output() || other->is_output())) continue;
-      throw InputError("{} and {} name the same file, {}; choose another name for the output", other->names,
-                       option.names, given->results().front());
-    }
-    files.emplace_back(&option, path);
+    const CLI::Option* found = parsed.get_option(std::string(option.long_name()));
+    if (!found->empty()) given.push_back({&option, found->results().front()});
   }
+  return given;
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
@@ -70,7 +59,7 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
   }
   for (const Command& command : commands) {
     if (!parser.got_subcommand(command.name)) continue;
-    refuse_shared_files(*parser.get_subcommand(command.name), command.options);
+    refuse_shared_files(given_options(*parser.get_subcommand(command.name), command.options));
     return command.run(program);
   }
   fmt::print(stderr, "{}", parser.help());
@@ -106,6 +95,25 @@ Option count_option(std::string names, std::string value_name, std::string help,
 
 Option& option_named(Options& options, std::string_view names) {
   return *std::ranges::find(options, names, &Option::names);
+}
+
+void refuse_shared_files(const std::vector<GivenOption>& given) {
+  if (std::ranges::none_of(given, &Option::is_output, &GivenOption::option)) return;
+  std::vector<std::pair<const Option*, std::filesystem::path>> files;
+  for (const auto& [option, value] : given) {
+    const bool names_file = option->is_output() || !option->names.starts_with('-') ||
+                            option->names == "--weights" || option->names == "--faults";
+    if (!names_file) continue;
+    std::error_code unreachable;
+    const auto path = weakly_canonical(std::filesystem::absolute(value), unreachable);
+    if (unreachable || is_other(std::filesystem::status(path, unreachable))) continue;
+    for (const auto& [other, other_path] : files) {
+      if (path != other_path || !(option->is_output() || other->is_output())) continue;
+      throw InputError("{} and {} name the same file, {}; choose another name for the output", other->names,
+                       option->names, value);
+    }
+    files.emplace_back(option, path);
+  }
 }
 
 int run_program(int argc, const char* const* argv, Catalog catalog) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "elect/catalog/catalog.hpp"
@@ -19,6 +20,9 @@ struct Option {
   std::string help;
   std::function<void(const std::string&)> set;
 
+  /// "--trials" of "-n,--trials".
+  std::string_view long_name() const { return std::string_view(names).substr(names.find(',') + 1); }
+
   /// Every option that names a file to write calls its value FILE.
   bool is_output() const { return value_name.starts_with("FILE"); }
 };
@@ -33,6 +37,14 @@ Option count_option(std::string names, std::string value_name, std::string help,
 
 /// For a command that words a shared option its own way.
 Option& option_named(Options& options, std::string_view names);
+
+struct GivenOption {
+  const Option* option;
+  std::string value;
+};
+
+/// A slip of the shell's completion must not cost the user their network or weights.
+void refuse_shared_files(const std::vector<GivenOption>& given);
 
 /// The running program: `elect`, or a user's own with their protocol in the catalogue.
 struct Program {

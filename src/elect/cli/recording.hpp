@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,7 @@ namespace elect::cli {
 struct RecordingOptions {
   std::string trace_path;
   std::string page_path;
+  std::function<void()> on_line;  ///< If set, it may throw to end the work.
 
   Options options(Arguments& arguments, const std::string& subject) {
     return {arguments.for_one_network(
@@ -25,7 +27,7 @@ struct RecordingOptions {
 /// The files that record a run. They are opened at once, and appear on `commit`.
 class Recording {
  public:
-  explicit Recording(const RecordingOptions& options) {
+  explicit Recording(const RecordingOptions& options) : on_line_(options.on_line) {
     if (!options.trace_path.empty()) trace_.emplace(options.trace_path);
     if (!options.page_path.empty()) page_.emplace(options.page_path, "the run");
   }
@@ -34,6 +36,7 @@ class Recording {
 
   TraceSink sink() {
     return [this](std::string_view line) {
+      if (on_line_) on_line_();
       if (page_) page_->add_line(line);
       if (trace_) trace_->write(line);
     };
@@ -45,6 +48,7 @@ class Recording {
   }
 
  private:
+  std::function<void()> on_line_;
   std::optional<OutputFile> trace_;
   std::optional<PageFile> page_;
 };

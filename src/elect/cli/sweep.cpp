@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "elect/cli/arguments.hpp"
 #include "elect/cli/plot_option.hpp"
+#include "elect/cli/requests.hpp"
 #include "elect/cli/terminal.hpp"
 #include "elect/report/plot/figures.hpp"
 #include "elect/report/sweep_rows.hpp"
@@ -54,39 +54,15 @@ class Printer : public SweepListener {
   std::uint64_t rows_done_ = 0;
 };
 
-struct Sweep : Arguments {
-  std::string sizes;
-  std::string delays;
+struct Sweep : SweepRequest {
   PlotOption plot;
 
-  Options options() {
-    batch.trials = 100;
-    batch.engine = EngineChoice::events;  // The kernel counts no messages.
-    Options all =
-        join({network_options(),
-              {text_option("--sizes", "LIST", "The generator's arguments: 10,100,1e3", sizes),
-               text_option("--delays", "LIST", "Delays to compare: 0,0.1,exp:1,uniform:1,2", delays)},
-              election_options(),
-              batch_options(),
-              {json_option(), plot.option()}});
-    const auto reword = [&](std::string_view names, std::string value_name, std::string help) {
-      Option& option = option_named(all, names);
-      option.value_name = std::move(value_name);
-      option.help = std::move(help);
-    };
-    reword("network", "FAMILY",
-           "With --sizes, a generator's name, such as ring; otherwise one file\nor generator");
-    reword("-a,--algorithm", "LIST", "The elections to compare: kkm,fair (the first of `algorithms`)");
-    reword("--engine", "NAME", "events, or auto or kernel: faster, but no message counts (events)");
-    reword("--json", "", "Print a line of JSON for each row instead of CSV");
-    return all;
-  }
+  Options options() { return join({SweepRequest::options(), {plot.option()}}); }
 
   Exit act(const Program& program) const {
     const auto plot_file = plot.open();
     Printer printer(program, *this);
-    const SweepResult result =
-        run_sweep(program.catalog, {source, sizes, delays, load, election}, batch, printer);
+    const SweepResult result = run_sweep(program.catalog, wanted(), batch, printer);
     if (!result.complete) printer.on_note("interrupted", "only the finished rows were written");
     if (plot_file) draw(*plot_file, sweep_figure(result.rows));
     if (result.has_failures()) return Exit::election_failed;
@@ -95,6 +71,28 @@ struct Sweep : Arguments {
 };
 
 }  // namespace
+
+Options SweepRequest::options() {
+  batch.trials = 100;
+  batch.engine = EngineChoice::events;  // The kernel counts no messages.
+  Options all = join({network_options(),
+                      {text_option("--sizes", "LIST", "The generator's arguments: 10,100,1e3", sizes),
+                       text_option("--delays", "LIST", "Delays to compare: 0,0.1,exp:1,uniform:1,2", delays)},
+                      election_options(),
+                      batch_options(),
+                      {json_option()}});
+  const auto reword = [&](std::string_view names, std::string value_name, std::string help) {
+    Option& option = option_named(all, names);
+    option.value_name = std::move(value_name);
+    option.help = std::move(help);
+  };
+  reword("network", "FAMILY",
+         "With --sizes, a generator's name, such as ring; otherwise one file\nor generator");
+  reword("-a,--algorithm", "LIST", "The elections to compare: kkm,fair (the first of `algorithms`)");
+  reword("--engine", "NAME", "events, or auto or kernel: faster, but no message counts (events)");
+  reword("--json", "", "Print a line of JSON for each row instead of CSV");
+  return all;
+}
 
 Command sweep_command() {
   const auto sweep = std::make_shared<Sweep>();

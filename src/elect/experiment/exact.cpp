@@ -35,7 +35,7 @@ ExactResult analyse_exactly(const Election& election, const ExactOptions& option
                      options.law_only ? "--law-only" : "--quantiles");
   }
   ExactResult result{election.network().node_count()};
-  if (!options.law_only) result.solution = solve_exactly(election);
+  if (!options.law_only) result.solution = solve_exactly(election, options.on_progress);
   if (law_applies) result.law = summarise(election.duration_law(), options.quantiles);
   return result;
 }

@@ -11,7 +11,8 @@ namespace elect {
 
 struct ExactOptions {
   bool law_only = false;
-  std::vector<double> quantiles;  ///< If empty, a few usual ones wherever the law applies.
+  std::vector<double> quantiles;      ///< If empty, a few usual ones wherever the law applies.
+  std::function<void()> on_progress;  ///< If set, it may throw to end the work.
 };
 
 /// Reads "0.5,0.999".

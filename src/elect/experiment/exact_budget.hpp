@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <utility>
+
 #include "elect/support/error.hpp"
 
 namespace elect {
@@ -12,8 +15,12 @@ class Budget {
   static constexpr double max_steps = 4e9;
   static constexpr double max_bytes = 200e6;
 
+  /// `on_progress` is called before each piece of work, and may throw to end it.
+  explicit Budget(std::function<void()> on_progress = {}) : on_progress_(std::move(on_progress)) {}
+
   /// A step is about one product of machine words. Call it before the work.
   void spend(double steps) {
+    if (on_progress_) on_progress_();
     steps_ += steps;
     if (steps_ > max_steps) refuse(fmt::format("{:g} billion steps", max_steps / 1e9));
   }
@@ -37,6 +44,7 @@ class Budget {
         limit);
   }
 
+  std::function<void()> on_progress_;
   double steps_ = 0;
   double bytes_ = 0;
 };

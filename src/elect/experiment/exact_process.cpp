@@ -31,7 +31,8 @@ Fraction to_fraction(const Rational& number) { return {number.str(), number.conv
 
 class Process {
  public:
-  Process(const Election& election, const LeafRemoval& removal) : tree_(removal.tree->rooted()) {
+  Process(const Election& election, const LeafRemoval& removal, Budget budget)
+      : tree_(removal.tree->rooted()), budget_(std::move(budget)) {
     nodes_.resize(tree_.entries.size());
     for (Position position = nodes_.size(); position-- > 0;) {
       Node& node = nodes_[position];
@@ -172,7 +173,7 @@ const LeafRemoval& require_leaf_removal(const Election& election) {
   return *removal;
 }
 
-ExactSolution solve_exactly(const Election& election) {
+ExactSolution solve_exactly(const Election& election, const std::function<void()>& on_progress) {
   const LeafRemoval& removal = require_leaf_removal(election);
   if (!removal.tree) {
     throw InputError(
@@ -180,7 +181,7 @@ ExactSolution solve_exactly(const Election& election) {
         "schedule; sample with trials, or ask for the durations alone with --law-only");
   }
   require_within_limits(election);
-  return Process(election, removal).solve();
+  return Process(election, removal, Budget(on_progress)).solve();
 }
 
 }  // namespace elect

@@ -22,7 +22,7 @@ struct ExactSolution {
 
 /// Works through the leaf removal on the election's own tree, without using the theorems about it.
 /// Throws an InputError if there is no such tree, a rate is irrational, or a limit is passed.
-ExactSolution solve_exactly(const Election& election);
+ExactSolution solve_exactly(const Election& election, const std::function<void()>& on_progress = {});
 
 /// Throws an InputError unless the election is a leaf removal that its draws alone decide.
 const LeafRemoval& require_leaf_removal(const Election& election);

@@ -38,7 +38,7 @@ class MpiRanks final : public Ranks {
 }  // namespace
 }  // namespace elect
 
-extern "C" elect::Ranks* elect_join_mpi() {
+extern "C" [[gnu::visibility("default")]] elect::Ranks* elect_join_mpi() {
   static elect::MpiRanks ranks;
   return &ranks;
 }

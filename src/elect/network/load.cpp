@@ -29,15 +29,6 @@ void require_file(const std::string& path) {
   }
 }
 
-void keep_largest_component(LoadedNetwork& loaded) {
-  const std::uint32_t parts = count_components(loaded.network);
-  if (parts == 1) return;
-  const NodeIndex node_count = loaded.network.node_count();
-  loaded.network = largest_component(loaded.network);
-  loaded.notes.push_back(fmt::format("kept the largest of {} and dropped {}", counted(parts, "part"),
-                                     counted(node_count - loaded.network.node_count(), "node")));
-}
-
 LoadedNetwork parse(Source source, Reader read, const LoadOptions& options) {
   source.columns = options.columns;
   LoadedNetwork loaded = read_network(source, read);
@@ -71,6 +62,15 @@ void find_graphs(const std::string& path, const LoadOptions& options,
 }
 
 }  // namespace
+
+void keep_largest_component(LoadedNetwork& loaded) {
+  const std::uint32_t parts = count_components(loaded.network);
+  if (parts == 1) return;
+  const NodeIndex node_count = loaded.network.node_count();
+  loaded.network = largest_component(loaded.network);
+  loaded.notes.push_back(fmt::format("kept the largest of {} and dropped {}", counted(parts, "part"),
+                                     counted(node_count - loaded.network.node_count(), "node")));
+}
 
 void find_networks(const std::string& source, const LoadOptions& options,
                    const std::function<bool(const FoundNetwork&)>& visit) {

@@ -23,6 +23,9 @@ struct LoadedNetwork {
   std::vector<std::string> notes;  ///< One line for each kind of thing that was dropped or merged.
 };
 
+/// Adds a note if anything is dropped.
+void keep_largest_component(LoadedNetwork& loaded);
+
 /// A graph of a graph6 or sparse6 file.
 struct GraphLine {
   std::string file;

@@ -18,6 +18,32 @@ Json by_name(const Network& network, auto value_of) {
   return Json(std::move(object));
 }
 
+Json trials_summary(const Election& election, const TrialsResult& result) {
+  const Sums& sums = result.sums;
+  const bool any = sums.duration.count != 0;
+  Json json = heading(election);
+  json.update(
+      {{"engine", result.used_kernel ? "kernel" : "events"},
+       {"complete", result.complete},
+       {"trials", sums.trials},
+       {"failures", sums.failures()},
+       {"first_failed_trial", when(sums.failures() != 0, sums.first_failure)},
+       {"fairness_p", or_null(result.fairness, &ChiSquareTest::p)},
+       {"last_edge_p", or_null(result.last_edge_fairness, &ChiSquareTest::p)},
+       {"duration",
+        {{"mean", when(any, sums.duration.mean)},
+         {"variance", or_null(sums.duration.variance())},
+         {"expected_mean", or_null(result.law, &DurationLaw::mean)},
+         {"expected_variance", or_null(result.law, &DurationLaw::variance)},
+         {"ks_p", or_null(result.law_test, &KolmogorovSmirnovTest::p)}}},
+       {"messages", sums.messages.count == 0 ? Json()
+                                             : Json{{"min", static_cast<std::uint64_t>(sums.messages.min)},
+                                                    {"mean", sums.messages.mean},
+                                                    {"max", static_cast<std::uint64_t>(sums.messages.max)},
+                                                    {"total", sums.total_messages}}}});
+  return json;
+}
+
 }  // namespace
 
 std::string algorithms_json(const Catalog& catalog) {
@@ -49,53 +75,17 @@ std::string info_json(const Network& network, const Shape& shape, std::span<cons
 
 std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result) {
   if (election.scenario->faults) return recovery_json(election, trial, result);
-  const Outcome& outcome = result.outcome;
-  const bool ok = !result.failure;
-  const auto& labels = election.network().data().labels;
-  Json json = heading(election);
-  json.update(
-      {{"trial", trial},
-       {"ok", ok},
-       {"failure", or_null(result.failure)},
-       {"leader", ok ? Json(election.network().name(outcome.leader)) : Json()},
-       {"leader_label",
-        ok && !labels.empty() && !labels[outcome.leader].empty() ? Json(labels[outcome.leader]) : Json()},
-       {"messages", outcome.messages},
-       {"announcement_messages", outcome.announcements},
-       {"duration", when(ok, outcome.duration)},
-       {"finish_time", when(ok, outcome.finish_time)}});
-  const auto names = election.plan.count_names;
-  for (unsigned phase = 0; phase < outcome.phases(); ++phase) {
-    for (std::size_t column = 1; column < names.size(); ++column) {
-      json[std::string("by_") + names[0]][names[column]].push_back(outcome.counts[phase][column - 1]);
-    }
-  }
-  return line(json);
+  JsonFacts facts{election.network()};
+  put_run(election, trial, result, facts);
+  return line(facts.object);
+}
+
+std::string trials_summary_json(const Election& election, const TrialsResult& result) {
+  return line(trials_summary(election, result));
 }
 
 std::string trials_json(const Election& election, const TrialsResult& result) {
-  const Sums& sums = result.sums;
-  const bool any = sums.duration.count != 0;
-  Json json = heading(election);
-  json.update(
-      {{"engine", result.used_kernel ? "kernel" : "events"},
-       {"complete", result.complete},
-       {"trials", sums.trials},
-       {"failures", sums.failures()},
-       {"first_failed_trial", when(sums.failures() != 0, sums.first_failure)},
-       {"fairness_p", or_null(result.fairness, &ChiSquareTest::p)},
-       {"last_edge_p", or_null(result.last_edge_fairness, &ChiSquareTest::p)},
-       {"duration",
-        {{"mean", when(any, sums.duration.mean)},
-         {"variance", or_null(sums.duration.variance())},
-         {"expected_mean", or_null(result.law, &DurationLaw::mean)},
-         {"expected_variance", or_null(result.law, &DurationLaw::variance)},
-         {"ks_p", or_null(result.law_test, &KolmogorovSmirnovTest::p)}}},
-       {"messages", sums.messages.count == 0 ? Json()
-                                             : Json{{"min", static_cast<std::uint64_t>(sums.messages.min)},
-                                                    {"mean", sums.messages.mean},
-                                                    {"max", static_cast<std::uint64_t>(sums.messages.max)},
-                                                    {"total", sums.total_messages}}}});
+  Json json = trials_summary(election, result);
   json["wins"] = by_name(election.network(), [&](NodeIndex node) { return result.wins[node]; });
   return line(json);
 }

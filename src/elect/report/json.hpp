@@ -15,6 +15,10 @@ std::string algorithms_json(const Catalog& catalog);
 std::string info_json(const Network& network, const Shape& shape, std::span<const Applicability> algorithms);
 std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result);
 std::string trials_json(const Election& election, const TrialsResult& result);
+
+/// The same without the wins, which take room for each node.
+std::string trials_summary_json(const Election& election, const TrialsResult& result);
+
 std::string refusal_json(std::string_view reason);
 
 /// One of the objects above, led by the keys that say which graph of a file it is for.

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "elect/experiment/election.hpp"
+#include "elect/report/run_facts.hpp"
 
 namespace elect {
 
@@ -22,14 +22,28 @@ Json or_null(const std::optional<Value>& value, Part part = {}) {
   return value ? Json(std::invoke(part, *value)) : Json();
 }
 
-/// What every result about an election starts with.
+/// Takes the facts of run_facts.hpp.
+struct JsonFacts {
+  const Network& network;
+  Json object = Json::object();
+
+  void operator()(const char* key, const auto& value) { object[key] = value; }
+  void operator()(const char* key, NodeFact node) { object[key] = network.name(node.index); }
+
+  void operator()(const char* key, const PhaseCounts& counts) {
+    for (const auto& [name, values] : counts) object[key][name] = values;
+  }
+
+  template <class Value>
+  void operator()(const char* key, const std::optional<Value>& value) {
+    value ? (*this)(key, *value) : (*this)(key, nullptr);
+  }
+};
+
 inline Json heading(const Election& election) {
-  return {{"algorithm", election.algorithm},
-          {"route", election.plan.route},
-          {"nodes", election.network().node_count()},
-          {"edges", election.network().edge_count()},
-          {"seed", election.scenario->seed},
-          {"message_bound", election.scenario->faults ? Json() : Json(election.plan.message_bound)}};
+  JsonFacts facts{election.network()};
+  put_heading(election, facts);
+  return std::move(facts.object);
 }
 
 }  // namespace elect

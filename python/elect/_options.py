@@ -1,0 +1,76 @@
+"""The keywords' types, for editors and type checkers. The command's own code checks their values."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeAlias, TypedDict
+
+Path: TypeAlias = str | PathLike[str]
+Count: TypeAlias = int | float | str | None  # So that 1e6 will do.
+Algorithm: TypeAlias = str | type[Any]
+
+
+class LoadOptions(TypedDict, total=False):
+    format: str
+    columns: str | Sequence[str | int]
+    encoding: str
+    graph: int
+    largest_component: bool
+    network_seed: int
+
+
+class LifetimeOptions(LoadOptions, total=False):
+    rate: str
+    weights: Path | Mapping[Any, float] | Iterable[float] | None
+
+
+class ScenarioOptions(LifetimeOptions, total=False):
+    traversal: str
+    seed: Count
+    ids: str | Iterable[int] | Mapping[Any, int]
+    initiators: str | Iterable[Hashable]
+    delay: str | float
+    reorder: bool
+    as_printed: bool
+
+
+class BatchOptions(ScenarioOptions, total=False):
+    trials: Count
+    n: Count
+    threads: Count
+    engine: str
+
+
+class RecordedOptions(ScenarioOptions, total=False):
+    algorithm: Algorithm
+    trace: Path | None
+    replay: Path | None
+
+
+class RunOptions(RecordedOptions, total=False):
+    trial: Count
+    faults: Path | Iterable[Sequence[Any]] | None
+
+
+class TrialsOptions(BatchOptions, total=False):
+    algorithm: Algorithm
+    samples: Path | bool
+
+
+class SweepOptions(BatchOptions, total=False):
+    algorithm: Algorithm | Iterable[Algorithm]
+    sizes: str | Iterable[float]
+    delays: str | Iterable[str | float]
+
+
+class ExactOptions(LifetimeOptions, total=False):
+    law_only: bool
+    quantiles: str | Iterable[float]
+
+
+class CheckOptions(RecordedOptions, total=False):
+    all_ids: bool
+    draws: str
+    faults: Count
+    fault_kinds: str | Iterable[str]
+    max_memory: str | int
+    no_reduction: bool

@@ -1,0 +1,274 @@
+"""Results. Their attributes are the keys of the command's JSON, with nodes as they went in."""
+
+from __future__ import annotations
+
+import html
+import json
+import os
+import tempfile
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elect import _core, _options, _plots
+from elect._network import NO_NODE, Network
+from elect._notes import warn
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+# As the library lays out Sample and HistogramRow.
+_SAMPLE = np.dtype([("winner", "u4"), ("last_edge", "u4"), ("duration", "f8"), ("messages", "u8")])
+_HISTOGRAM_ROW = np.dtype([("from", "f8"), ("to", "f8"), ("count", "u8")])
+
+
+def _table(data: Any, nodes: list[Any] | None = None) -> DataFrame:
+    import pandas
+
+    index = None if nodes is None else pandas.Index(nodes, name="node", tupleize_cols=False)
+    return pandas.DataFrame(data, index=index)
+
+
+class _Result:
+    def __init__(self, report: _core.Report, network: Network | None) -> None:
+        facts = report.facts
+        self._report, self._network = report, network
+        self._facts = self._with_nodes(json.loads(facts)) if isinstance(facts, str) else facts
+        self.__dict__.update(self._facts)
+
+    def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
+        """Puts nodes in the place of their names."""
+        raise NotImplementedError
+
+    @property
+    def network(self) -> Network:
+        """What it ran on. Arrays follow its `node_list`."""
+        if self._network is None:
+            if self._report.graph is None:
+                raise AttributeError("this result needed no network")
+            self._network = Network(self._report.graph)
+        return self._network
+
+    def to_dict(self) -> dict[str, Any]:
+        """The facts by name."""
+        return dict(self._facts)
+
+    def __repr__(self) -> str:
+        return self._report.text().rstrip()
+
+
+class _Election(_Result):
+    algorithm: str
+    route: str
+    nodes: int
+    edges: int
+    seed: int
+    message_bound: int | None
+
+
+class _Verdict(_Election):
+    ok: bool
+    failure: str | None
+
+    def to_pandas(self) -> DataFrame:
+        """One row, so that `pandas.concat` makes a table of many results."""
+        return _table([self._facts])
+
+    def save_replay(self, path: _options.Path) -> None:
+        """Writes the page that plays the run, or the counterexample."""
+        if not self._report.write_page(os.fsdecode(path)):
+            raise ValueError("there is no counterexample to show")
+
+    def _repr_html_(self) -> str | None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "replay.html")
+            try:
+                if not self._report.write_page(str(path)):
+                    return None
+            except ValueError as refusal:
+                warn(f"there is no replay: {refusal}")
+                return None
+            page = html.escape(path.read_text(encoding="utf-8"))
+        style = "width: 100%; height: 640px; border: 0"
+        return (
+            f'<iframe title="Replay" sandbox="allow-scripts allow-downloads" style="{style}" srcdoc="{page}"></iframe>'
+        )
+
+
+class Run(_Verdict):
+    """One election. A notebook shows it as the replay."""
+
+    trial: int
+    leader: Any
+    leader_label: str | None = None
+    messages: int
+    announcement_messages: int
+    duration: float | None
+    finish_time: float | None
+    by_level: dict[str, list[int]] | None = None
+    by_round: dict[str, list[int]] | None = None
+    recovery_time: float | None = None
+    recovery_messages: int | None = None
+    recoveries: list[dict[str, Any]] | None = None
+    parts: list[dict[str, Any]] | None = None
+
+    def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
+        """Only a run with faults comes as JSON."""
+        network = self.network
+        node = {network._graph.name(index): node for index, node in enumerate(network._by_index)}
+        facts["leader"] = node.get(facts["leader"])
+        for recovery in facts["recoveries"]:
+            recovery["leaders"] = recovery["leaders"] and [node[name] for name in recovery["leaders"]]
+        for part in facts["parts"]:
+            part.update(leader=node.get(part["leader"]), members=[node[name] for name in part["members"]])
+        return facts
+
+
+class Check(_Verdict):
+    """The verdict on every schedule. A notebook shows a counterexample as the replay."""
+
+    complete: bool
+    states: int
+    transitions: int
+    instances: int
+    miss_chance: float
+    identities: list[int] | str | None
+    draws: str
+    faults: int | None
+    messages: dict[str, int] | None
+    winners: list[Any] | None
+    counterexample: dict[str, Any] | None
+
+    def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
+        facts["winners"] = facts["winners"] and list(self.network._nodes_named(facts["winners"]).values())
+        for holder in (facts, facts["counterexample"] or {}):
+            if isinstance(holder.get("identities"), list):
+                holder["identities"] = self.network._to_positions(np.array(holder["identities"])).tolist()
+        return facts
+
+
+class Trials(_Election):
+    """Many elections. `wins` and `fair_share` follow `network.node_list`."""
+
+    engine: str
+    complete: bool
+    trials: int
+    failures: int
+    first_failed_trial: int | None
+    fairness_p: float | None
+    last_edge_p: float | None
+    duration: dict[str, float | None]
+    messages: dict[str, float] | None
+    wins: NDArray[np.int64]
+
+    def __init__(self, report: _core.Report, network: Network | None, has_samples: bool) -> None:
+        self._has_samples = has_samples
+        super().__init__(report, network)
+
+    def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
+        return facts | {"wins": self.network._to_positions(self._array("wins", np.int64))}
+
+    def _array(self, name: str, dtype: Any) -> NDArray[Any]:
+        return np.frombuffer(self._report.arrays[name], dtype=dtype)
+
+    @cached_property
+    def fair_share(self) -> NDArray[np.float64]:
+        """Each node's chance in a fair election."""
+        return self.network._to_positions(self._array("fair_share", np.float64))
+
+    @cached_property
+    def samples(self) -> dict[str, NDArray[Any]]:
+        """By trial: `ok`, `leader` (a position in `network.node_list`, or -1), `duration` and `messages` (or -1)."""
+        if not self._has_samples:
+            raise AttributeError("pass samples=True to keep each trial")
+        samples = self._array("samples", _SAMPLE)
+        ok = samples["winner"] != NO_NODE
+        leader = np.full(len(samples), -1)
+        leader[ok] = self.network._to_indices(np.arange(self.nodes))[samples["winner"][ok]]
+        duration = np.where(ok, samples["duration"], np.nan)
+        return {"ok": ok, "leader": leader, "duration": duration, "messages": samples["messages"].astype(np.int64)}
+
+    def to_pandas(self) -> DataFrame:
+        """A row for each node: its `wins`, their `share`, and its `fair_share`."""
+        return _table(
+            {"wins": self.wins, "share": self._shares(), "fair_share": self.fair_share}, self.network.node_list
+        )
+
+    def plot(self) -> Figure:
+        """The share of wins beside the fair one, and the durations."""
+        histogram = self._array("histogram", _HISTOGRAM_ROW)
+        return _plots.trials_figure(self.network.node_list, self._shares(), self.fair_share, histogram)
+
+    def _shares(self) -> NDArray[np.float64]:
+        return self.wins / max(1, self.trials - self.failures)
+
+
+class Exact(_Result):
+    """Chances and durations without sampling. What was not asked for, or does not apply, is None."""
+
+    nodes: int
+    mean_duration: Fraction | None
+    duration_law: dict[str, Any] | None
+    win_probability: dict[Any, Fraction] | None
+
+    def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
+        if chances := facts["win_probability"]:
+            by_node = {node: _fraction(chances[name]) for name, node in self.network._nodes_named(chances).items()}
+            facts["win_probability"] = {node: by_node[node] for node in self.network.node_list}
+            facts["mean_duration"] = _fraction(facts["mean_duration"])
+        return facts
+
+    @property
+    def chances(self) -> NDArray[np.float64]:
+        """`win_probability` as floats, in the order of `network.node_list`."""
+        if self.win_probability is None:
+            raise ValueError("there are no chances with law_only; see duration_law")
+        return np.array(list(self.win_probability.values()), dtype=float)
+
+    def to_pandas(self) -> DataFrame:
+        """A row for each node or, with `law_only`, for each quantile."""
+        if self.win_probability is None:
+            return _table(self._facts["duration_law"]["quantiles"])
+        columns = {"win_probability": list(self.win_probability.values()), "chance": self.chances}
+        return _table(columns, self.network.node_list)
+
+    def plot(self) -> Figure:
+        """Each node's chance."""
+        return _plots.chances_figure(self.chances, self.network.node_list)
+
+
+def _fraction(text: str) -> Fraction:
+    """Through Decimal, as `int` refuses text of more than 4,300 digits."""
+    return Fraction(*(int(Decimal(part)) for part in text.split("/")))
+
+
+class Sweep(list[dict[str, Any]]):
+    """A list of rows, each with the columns of `elect sweep`."""
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One column, with NaN where a statistic does not apply."""
+        return np.array([np.nan if row[name] is None else row[name] for row in self])
+
+    def to_pandas(self) -> DataFrame:
+        """The rows as a table."""
+        return _table(list(self))
+
+    def plot(self, column: str = "messages_mean") -> Figure:
+        """A column against the number of nodes or, on one network, against the delay."""
+        return _plots.sweep_figure(self, column)
+
+    def __repr__(self) -> str:
+        names = ["algorithm", "nodes", "delay", "trials", "failures", "messages_mean", "duration_mean", "fairness_p"]
+        lines = [names, *([_cell(row[name]) for name in names] for row in self)]
+        widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,206 @@
+#include "conversion.hpp"
+
+#include <fmt/format.h>
+#include <nanobind/stl/string.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "elect/network/formats/builder.hpp"
+#include "elect/support/text.hpp"
+#include "graph.hpp"
+#include "values.hpp"
+
+namespace elect::python {
+namespace {
+
+/// Also for NumPy's integers, but not for a bool.
+std::optional<std::int64_t> as_integer(nb::handle value) {
+  std::int64_t integer = 0;
+  if (PyIndex_Check(value.ptr()) == 0 || PyBool_Check(value.ptr()) || !nb::try_cast(value, integer))
+    return std::nullopt;
+  return integer;
+}
+
+std::optional<std::array<std::int64_t, 2>> as_point(nb::handle value) {
+  if (!nb::isinstance<nb::tuple>(value) || nb::len(value) != 2) return std::nullopt;
+  const auto pair = nb::borrow<nb::tuple>(value);
+  const auto x = as_integer(pair[0]), y = as_integer(pair[1]);
+  return x && y ? std::optional(std::array{*x, *y}) : std::nullopt;
+}
+
+std::string plain_text(nb::handle value) {
+  std::string text =
+      nb::borrow<nb::bytes>(checked(PyUnicode_AsEncodedString(nb::str(value).ptr(), "utf-8", "replace")))
+          .c_str();
+  std::ranges::replace_if(text, [](unsigned char code) { return code < ' ' || code == 0x7F; }, ' ');
+  return text;
+}
+
+/// A name that lists of initiators and fault scripts can hold, and that a trace can repeat.
+std::string name_of(nb::handle node) {
+  if (const auto integer = as_integer(node)) return fmt::to_string(*integer);
+  if (const auto point = as_point(node)) return fmt::format("({} {})", (*point)[0], (*point)[1]);
+  std::string text = plain_text(node);
+  std::erase(text, ',');
+  std::ranges::replace(text, '"', '\'');
+  const std::string name(trim(text));
+  return name.empty() || name == "all" || name == "any" || name.starts_with("random:") ? "'" + name + "'"
+                                                                                       : name;
+}
+
+/// A node's position is its place in the caller's list. Its index comes with its first mention, as in an edge
+/// list.
+class Conversion {
+ public:
+  Conversion(const std::string& source, nb::list nodes)
+      : source_(source,
+                std::string(2 * nodes.size(), ' ')),  // Its size bounds the builder's table of numbers.
+        builder_(source_),
+        nodes_(std::move(nodes)),
+        index_at_(nodes_.size(), no_node) {
+    if (nodes_.size() == 0) throw InputError("{} has no node. An election needs at least one", source);
+    for (const nb::handle node : nodes_) names_.push_back(name_of(node));
+  }
+
+  /// Numbers the remaining nodes by their position.
+  void mention_all() {
+    for (NodeIndex position = 0; position < index_at_.size(); ++position) mention(position);
+  }
+
+  void link(NodeIndex from, NodeIndex to) {
+    const NodeIndex first = mention(from);
+    builder_.link(first, mention(to), 0);
+  }
+
+  void link_all(const nb::bytes& pairs) {
+    for (const auto [from, to] : from_buffer<Edge>(pairs)) link(from, to);
+  }
+
+  /// In the order of NetworkX's `G.edges`.
+  void link_neighbours(const nb::iterable& adjacency, bool directed, bool multiple) {
+    const nb::dict positions = positions_unless_numbered();
+    const auto position_of = [&](nb::handle node) {
+      if (positions.size() != 0) return nb::cast<NodeIndex>(positions[node]);
+      return nb::cast<NodeIndex>(PyLong_CheckExact(node.ptr()) ? node : nb::int_(node));
+    };
+    std::vector<bool> done(index_at_.size());
+    for (const nb::handle entry : adjacency) {
+      const NodeIndex from = position_of(entry[0]);
+      const nb::object neighbours = entry[1];
+      for (const nb::handle neighbour : neighbours) {
+        const NodeIndex to = position_of(neighbour);
+        if (done.at(to)) continue;
+        for (std::size_t copies = multiple ? nb::len(nb::object(neighbours[neighbour])) : 1; copies > 0;
+             --copies)
+          link(from, to);
+      }
+      done.at(from) = !directed;
+    }
+  }
+
+  void add_attributes(const nb::iterable& by_position) {
+    NodeIndex position = 0;
+    for (const nb::handle attributes : by_position) {
+      const NodeIndex node = mention(position++);
+      if (nb::len(attributes) == 0) continue;
+      for (const nb::handle item : attributes.attr("items")())
+        add_attribute(node, plain_text(item[0]), item[1]);
+    }
+  }
+
+  /// If all nodes are pairs of integers, they become coordinates. `x_axis` is the place of x in a pair.
+  void add_points(unsigned x_axis) {
+    for (const nb::handle node : nodes_) {
+      if (!as_point(node)) return;
+    }
+    for (NodeIndex position = 0; position < index_at_.size(); ++position) {
+      const auto point = as_point(nodes_[position]).value();
+      // Capitals come first when grid points are chosen, and leave the attributes x and y alone.
+      builder_.set_number(mention(position), "X", static_cast<double>(point.at(x_axis)));
+      builder_.set_number(mention(position), "Y", static_cast<double>(point.at(1 - x_axis)));
+    }
+  }
+
+  /// The graph, and the index of each position's node, or no_node if it was dropped.
+  nb::tuple finish(bool largest_component) {
+    mention_all();
+    LoadedNetwork loaded = std::move(builder_).finish();
+    if (largest_component) {
+      keep_largest_component(loaded);
+      index_at_ = indices_by_name(loaded.network);
+    }
+    warn(loaded.notes);
+    const nb::object objects = checked(PyList_New(loaded.network.node_count()));
+    for (NodeIndex position = 0; position < index_at_.size(); ++position) {
+      if (index_at_[position] != no_node)
+        PyList_SetItem(objects.ptr(), index_at_[position], nb::object(nodes_[position]).release().ptr());
+    }
+    return nb::make_tuple(
+        Graph{std::make_shared<const Network>(std::move(loaded.network)), source_.name(), objects},
+        to_buffer(index_at_));
+  }
+
+ private:
+  NodeIndex mention(NodeIndex position) {
+    NodeIndex& index = index_at_.at(position);
+    if (index != no_node) return index;
+    index = builder_.node_count();
+    // Nodes such as 1 and "1" differ, though they print alike.
+    while (builder_.mention_node(names_[position], 0) != index)
+      names_[position] += fmt::format("#{}", position);
+    return index;
+  }
+
+  /// Empty if the nodes are 0, 1, 2 and so on, which saves a look-up for each edge.
+  nb::dict positions_unless_numbered() const {
+    nb::dict positions;
+    NodeIndex numbered = 0;
+    while (numbered < index_at_.size() && as_integer(nodes_[numbered]) == numbered) ++numbered;
+    if (numbered == index_at_.size()) return positions;
+    for (NodeIndex position = 0; position < index_at_.size(); ++position)
+      positions[nb::object(nodes_[position])] = position;
+    return positions;
+  }
+
+  void add_attribute(NodeIndex node, const std::string& key, nb::handle value) {
+    double number = 0;
+    if (nb::isinstance<nb::str>(value)) {
+      builder_.set_property(node, key, plain_text(value), 0);
+    } else if (nb::try_cast(value, number)) {
+      builder_.set_number(node, key, number);
+    }
+  }
+
+  /// Network::find would take a kept node's label for a dropped node's name.
+  std::vector<NodeIndex> indices_by_name(const Network& network) const {
+    std::vector<NodeIndex> indices =
+        network.find(std::vector<std::string_view>(names_.begin(), names_.end()));
+    for (NodeIndex position = 0; position < indices.size(); ++position) {
+      if (indices[position] != no_node && network.name(indices[position]) != names_[position])
+        indices[position] = no_node;
+    }
+    return indices;
+  }
+
+  Source source_;
+  NetworkBuilder builder_;
+  nb::list nodes_;
+  std::vector<NodeIndex> index_at_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+void bind_conversion(nb::module_& module) {
+  nb::class_<Conversion>(module, "Conversion")
+      .def(nb::init<const std::string&, nb::list>())
+      .def("mention_all", &Conversion::mention_all)
+      .def("link_all", &Conversion::link_all)
+      .def("link_neighbours", &Conversion::link_neighbours)
+      .def("add_attributes", &Conversion::add_attributes)
+      .def("add_points", &Conversion::add_points)
+      .def("finish", &Conversion::finish);
+}
+
+}  // namespace elect::python

@@ -1,0 +1,49 @@
+// Text and arrays, to Python and back.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace elect::python {
+
+namespace nb = nanobind;
+
+/// Takes over the result of a call to Python's C interface, where null means an exception.
+inline nb::object checked(PyObject* result) {
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+/// A file's path need not be UTF-8, so stray bytes are replaced.
+inline nb::object to_str(std::string_view text) {
+  return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
+}
+
+/// The bytes that a shell would pass for `str(value)`.
+inline std::string to_argument(nb::handle value) {
+  PyObject* encoded = nullptr;
+  if (PyUnicode_FSConverter(nb::str(value).ptr(), &encoded) == 0) throw nb::python_error();
+  return nb::steal<nb::bytes>(encoded).c_str();
+}
+
+/// For `numpy.frombuffer`.
+template <class Value>
+nb::bytearray to_buffer(const std::vector<Value>& values) {
+  return nb::bytearray(values.data(), values.size() * sizeof(Value));
+}
+
+/// From `ndarray.tobytes`.
+template <class Value>
+std::span<const Value> from_buffer(const nb::bytes& bytes) {
+  return {static_cast<const Value*>(bytes.data()), bytes.size() / sizeof(Value)};
+}
+
+inline void warn(std::span<const std::string> notes) {
+  for (const std::string& note : notes) nb::module_::import_("elect._notes").attr("warn")(to_str(note));
+}
+
+}  // namespace elect::python

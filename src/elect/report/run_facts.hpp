@@ -1,0 +1,65 @@
+// A run's result as keys and plain values, for JSON and for callers who cannot spare the time to parse it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "elect/experiment/election.hpp"
+
+namespace elect {
+
+/// A node of the election's network.
+struct NodeFact {
+  NodeIndex index;
+};
+
+/// Each count's name, and its value in each phase.
+using PhaseCounts = std::vector<std::pair<const char*, std::vector<std::uint64_t>>>;
+
+template <class Value>
+std::optional<Value> only_if(bool applies, Value value) {
+  return applies ? std::optional(std::move(value)) : std::nullopt;
+}
+
+/// What every result about an election starts with.
+void put_heading(const Election& election, auto&& put) {
+  put("algorithm", election.algorithm);
+  put("route", election.plan.route);
+  put("nodes", election.network().node_count());
+  put("edges", election.network().edge_count());
+  put("seed", election.scenario->seed);
+  put("message_bound", only_if(!election.scenario->faults, election.plan.message_bound));
+}
+
+/// For a run without faults.
+void put_run(const Election& election, std::uint64_t trial, const RunResult& result, auto&& put) {
+  const Outcome& outcome = result.outcome;
+  const bool ok = !result.failure;
+  const auto& labels = election.network().data().labels;
+  const std::string label = ok && !labels.empty() ? labels[outcome.leader] : "";
+  put_heading(election, put);
+  put("trial", trial);
+  put("ok", ok);
+  put("failure", result.failure);
+  put("leader", only_if(ok, NodeFact{outcome.leader}));
+  put("leader_label", only_if(!label.empty(), label));
+  put("messages", outcome.messages);
+  put("announcement_messages", outcome.announcements);
+  put("duration", only_if(ok, outcome.duration));
+  put("finish_time", only_if(ok, outcome.finish_time));
+
+  const auto names = election.plan.count_names;
+  const unsigned phases = names.size() > 1 ? outcome.phases() : 0;
+  if (phases == 0) return;
+  PhaseCounts counts;
+  for (std::size_t column = 1; column < names.size(); ++column) {
+    auto& values = counts.emplace_back(names[column], phases).second;
+    for (unsigned phase = 0; phase < phases; ++phase) values[phase] = outcome.counts[phase][column - 1];
+  }
+  put((std::string("by_") + names[0]).c_str(), counts);
+}
+
+}  // namespace elect

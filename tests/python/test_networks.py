@@ -1,0 +1,132 @@
+import networkx as nx
+import numpy as np
+import pandas
+import pytest
+
+import elect
+
+ODD_NODES = [
+    1,
+    "1",
+    (1, "a"),
+    frozenset({2}),
+    "a,b",
+    "ab",
+    'say "x"',
+    "",
+    "all",
+    "leader",
+    2.5,
+    "</script>\n",
+    object(),
+]
+
+
+@pytest.mark.parametrize("node", ODD_NODES, ids=range(len(ODD_NODES)))
+def test_any_node_comes_back_as_it_went_in(node):
+    graph = nx.cycle_graph(ODD_NODES)
+    assert elect.run(graph, algorithm="chang-roberts", initiators=[node]).leader is node
+    assert elect.run(graph, weights={other: int(other is node) for other in graph}).leader is node
+    (part,) = elect.run(graph, faults=[(1000, "crash", node)]).parts
+    assert set(part["members"]) == set(graph) - {node}
+
+
+def test_a_trace_with_odd_nodes_runs_again(command, tmp_path):
+    elect.run(nx.cycle_graph(ODD_NODES), algorithm="kkm", initiators=ODD_NODES[:9], trace=tmp_path / "trace")
+    done = command("replay", "trace")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_arrays_follow_the_graphs_own_order():
+    graph = nx.Graph()
+    graph.add_nodes_from("abcd")
+    graph.add_edges_from(["ad", "db", "bc"])
+    nx.set_node_attributes(graph, {"a": 0, "b": np.int64(1), "c": 0.0, "d": "3"}, "mass")
+    series = pandas.Series({"d": 3, "c": 0, "b": 1, "a": 0})
+    for weights in ("mass", [0, 1, 0, 3], np.array([0, 1, 0, 3.0]), series):
+        result = elect.trials(graph, weights=weights, trials=2000, seed=1, samples=True)
+        assert result.network.node_list == list("abcd")
+        assert result.fair_share.tolist() == [0, 0.25, 0, 0.75]
+        assert result.wins[0] == result.wins[2] == 0 < result.wins[1] < result.wins[3]
+        assert np.bincount(result.samples["leader"]).tolist() == result.wins.tolist()
+    assert elect.exact(graph, weights=[1, 2, 3, 4]).chances.tolist() == [0.1, 0.2, 0.3, 0.4]
+
+
+def test_identities_follow_the_graphs_own_order():
+    ring = nx.cycle_graph(5)
+    leaders = {elect.run(ring, algorithm="chang-roberts", ids=ids).leader for ids in ("ascending", "descending")}
+    assert leaders == {0, 4}
+    result = elect.check(ring, algorithm="chang-roberts", ids=[1, 2, 9, 3, 4], initiators="all")
+    assert (result.winners, result.identities) == ([2], [1, 2, 9, 3, 4])
+
+
+def test_points_are_a_grid_only_if_all_edges_fit():
+    grid = nx.grid_2d_graph(3, 2)
+    assert elect.load(grid).polyominoid and elect.load(list(grid.edges)).polyominoid
+    assert elect.run(grid).leader in grid
+    grid.add_edge((0, 0), (2, 1))
+    with pytest.warns(elect.Note, match="linked but not adjacent"):
+        assert elect.load(grid).polyominoid is None
+
+
+def test_largest_component_and_where_its_note_points():
+    graph = nx.Graph([(9, 8), (0, 1), (1, 2)])
+    with pytest.raises(ValueError, match="largest-component"):
+        elect.run(graph)
+    with pytest.warns(elect.Note, match="dropped 2 nodes") as notes:
+        assert elect.trials(graph, largest_component=True, n=10).network.node_list == [0, 1, 2]
+    assert notes[0].filename == __file__
+
+
+def test_a_sweep_on_a_graph():
+    with pytest.warns(elect.Note, match="refused: peterson"):
+        rows = elect.sweep(nx.star_graph(4), algorithm=["peterson", "kkm"], delays=[0, 1], trials=5)
+    assert rows.column("nodes").tolist() == [5, 5]
+
+
+def test_arrays_in_any_layout():
+    edges = np.array([[0, 7, 10**12], [7, 10**12, 0]])
+    for array in (edges.T, edges.T[::-1], edges.T.astype(">u8"), pandas.DataFrame(edges.T)):
+        network = elect.load(array)
+        assert (network.node_list, network.ring) == ([0, 7, 10**12], True)
+    assert elect.load([[True, True], [True, False]]).node_list == [(0, 0), (0, 1), (1, 0)]
+    assert elect.run(nx.empty_graph(["alone"])).leader == "alone"
+
+
+@pytest.mark.parametrize(
+    ("network", "options", "cause"),
+    [
+        (np.zeros((3, 3), int), {}, "shape"),
+        (np.arange(4), {}, "shape"),
+        (np.ones((2, 2, 2), bool), {}, "shape"),
+        (np.array([[0.5, 1]]), {}, "integers"),
+        (np.array([[0, -1]]), {}, "negative"),
+        (np.empty((0, 2)), {}, "no node"),
+        (np.zeros((2, 2), bool), {}, "no node"),
+        (nx.Graph(), {}, "no node"),
+        ([], {}, "no node"),
+        ([(1, 2, 3)], {}, "pair"),
+        (["ab"], {}, "pair"),
+        ([(1, 2)], {"format": "csv"}, "already in memory"),
+        ("path:2", {"weights": [1]}, "each of the 2 nodes"),
+        ("path:2", {"weights": {0: 1}}, "no value for node 1"),
+        ("path:2", {"weights": [1, -1]}, "node 1 is negative"),
+        ("path:2", {"weights": [1, np.nan]}, "not a number"),
+        ("path:2", {"initiators": [2]}, "no node 2"),
+        ("path:2", {"initiators": []}, "empty"),
+        ("path:2", {"faults": ["5 crash 1"]}, "each fault"),
+        ("path:2", {"reorder": "no"}, "True or False"),
+    ],
+)
+def test_refusals(network, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        elect.run(network, **options)
+
+
+def test_a_trace_never_replaces_the_network(tmp_path):
+    path = tmp_path / "net.edges"
+    path.write_text("a b\n")
+    for network in (path, elect.load(path)):
+        with pytest.raises(ValueError, match="same file"):
+            elect.run(network, trace=path)
+    assert path.read_text() == "a b\n"
