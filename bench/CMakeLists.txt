@@ -2,3 +2,6 @@
 add_executable(heap EXCLUDE_FROM_ALL peers/heap.cpp)
 target_compile_features(heap PRIVATE cxx_std_20)
 target_compile_options(heap PRIVATE -march=native)
+
+add_executable(library_run EXCLUDE_FROM_ALL library_run.cpp)
+target_link_libraries(library_run PRIVATE elect_catalog)

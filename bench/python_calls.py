@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import networkx as nx
-from measure import ELECT, measure
+from measure import BUILD, ELECT, measure
 
 import elect
 
@@ -32,10 +32,10 @@ def batches() -> None:
 
 
 def small_runs() -> None:
-    for name, network in [("ring:10", "ring:10"), ("ring:10, loaded", elect.load("ring:10"))]:
-        for algorithm in ["fair", "chang-roberts"]:
-            (seconds,) = fastest(partial(elect.run, network, algorithm=algorithm, seed=1), calls=50, rounds=200)
-            print(f"{'run ' + algorithm + ' ' + name:34} {1e6 * seconds:8.1f} µs, with the election itself")
+    for algorithm in ["fair", "chang-roberts"]:
+        (ours,) = fastest(partial(elect.run, "ring:10", algorithm=algorithm, seed=1), calls=50, rounds=200)
+        library = float(measure(BUILD / "bench" / "library_run", "ring:10", algorithm).output)
+        print(f"{'run ring:10 ' + algorithm:34} {1e6 * ours:8.1f} µs, from C++ {1e6 * library:.1f} µs")
 
 
 def conversions() -> None:

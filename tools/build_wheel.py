@@ -26,7 +26,8 @@ def linked_libraries(binaries: list[Path]) -> dict[str, Path]:
 
 def rename_zlib(binaries: list[Path], zlib: Path, folder: Path) -> None:
     """Under its own name, auditwheel would trust every system to have it."""
-    copy = shutil.copy(zlib, folder / "libz-elect.so.1")
+    copy = folder / "libz-elect.so.1"
+    shutil.copy(zlib, copy)
     output("patchelf", "--set-soname", copy.name, copy)
     for binary in binaries:
         output("patchelf", "--replace-needed", "libz.so.1", copy.name, binary)
