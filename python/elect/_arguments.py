@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from elect import _core
 from elect._network import Network, Source, load, source_text
+from elect._options import Path
 
 _READING = frozenset(_core.reading_keywords())
 _ABOUT_NODES = frozenset({"ids", "initiators", "weights", "faults"})
@@ -16,10 +17,12 @@ _ABOUT_NODES = frozenset({"ids", "initiators", "weights", "faults"})
 
 def resolve(source: Source, options: dict[str, Any]) -> tuple[Network | None, _core.Graph | str]:
     """The network, if it had to be loaded here, and what to pass on for it. Changes `options` to fit."""
+    if isinstance(source, str) and _ABOUT_NODES.isdisjoint(options):  # The usual small call, kept quick.
+        return None, source
     about_nodes = [name for name in _ABOUT_NODES.intersection(options) if _is_collection(options[name])]
-    is_text = isinstance(source, str | os.PathLike)
-    if isinstance(source, str | os.PathLike) and not about_nodes:
-        return None, source_text(source)
+    is_text = not isinstance(source, Network) and isinstance(source, str | os.PathLike)
+    if is_text and not about_nodes:
+        return None, source_text(cast(Path, source))
     if isinstance(source, Network) and _READING.isdisjoint(options):
         network = source
     else:

@@ -26,7 +26,7 @@ def convert(source: Any) -> Conversion:
 
 
 def _from_networkx(graph: Any) -> Conversion:
-    conversion = Conversion("graph", list(graph))
+    conversion = Conversion("the NetworkX graph", list(graph))
     conversion.link_neighbours(graph.adjacency(), graph.is_directed(), graph.is_multigraph())
     conversion.add_attributes(attributes for _, attributes in graph.nodes(data=True))
     conversion.add_points(0)
@@ -40,7 +40,7 @@ def _from_pairs(pairs: list[Any]) -> Conversion:
         if isinstance(pair, str | bytes) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise ValueError(f"each edge must be a pair of nodes, not {pair!r}")
         ends += (positions.setdefault(node, len(positions)) for node in pair)
-    conversion = Conversion("edges", list(positions))
+    conversion = Conversion("the list of edges", list(positions))
     conversion.link_all(np.array(ends, dtype=np.uint32).tobytes())
     conversion.add_points(0)
     return conversion
@@ -61,7 +61,7 @@ def _from_array(array: NDArray[Any]) -> Conversion:
     if array.min() < 0:
         raise ValueError(f"an edge array must not hold negative numbers, such as {array.min()}")
     nodes, ends = np.unique(array, return_inverse=True)
-    conversion = Conversion("edges", nodes.tolist())
+    conversion = Conversion("the edge array", nodes.tolist())
     conversion.link_all(ends.astype(np.uint32).tobytes())
     return conversion
 
@@ -73,7 +73,7 @@ def _from_cells(cells: NDArray[np.bool_]) -> Conversion:
     position = np.full((cells.shape[0] + 1, cells.shape[1] + 1), -1)  # The spare row and column are number -1.
     position[rows, columns] = here
     edges = np.column_stack([position[rows - 1, columns], here, position[rows, columns - 1], here]).reshape(-1, 2)
-    conversion = Conversion("grid", list(zip(rows.tolist(), columns.tolist(), strict=True)))
+    conversion = Conversion("the boolean array", list(zip(rows.tolist(), columns.tolist(), strict=True)))
     conversion.mention_all()
     conversion.link_all(edges[edges[:, 0] >= 0].astype(np.uint32).tobytes())
     conversion.add_points(1)

@@ -44,7 +44,8 @@ struct Call : Request {
     algorithm = choose_algorithm(keywords.get(key, nb::none()));
     if (!algorithm.name.is_none()) keywords[key] = algorithm.name;
     if (nb::isinstance<Graph>(network)) graph = nb::cast<Graph>(network);
-    set_options(this->options(), graph ? graph->source : to_argument(network), keywords);
+    static_cast<Request&>(*this) =
+        parse_request<Request>(graph ? graph->source : to_argument(network), keywords);
     if (algorithm.calls_python) this->batch.threads = 1;
   }
 

@@ -16,8 +16,8 @@ namespace elect::python {
 namespace {
 
 Graph read_graph(const nb::str& source, const nb::dict& keywords) {
-  cli::Arguments arguments;
-  set_options(arguments.network_options(), to_argument(source), keywords);
+  const auto arguments =
+      parse_request<cli::Arguments, &cli::Arguments::network_options>(to_argument(source), keywords);
   return load_graph(arguments.source, arguments.load);
 }
 

@@ -50,7 +50,8 @@ std::string keyword_of(const cli::Option& option) {
   return keyword;
 }
 
-void set_options(const cli::Options& options, const std::string& source, const nb::dict& keywords) {
+std::vector<cli::GivenOption> command_line(const cli::Options& options, const std::string& source,
+                                           const nb::dict& keywords) {
   std::vector<cli::GivenOption> given{{&options.front(), source}};
   for (const auto [key, value] : keywords) {
     const std::string_view keyword = nb::borrow<nb::str>(key).c_str();
@@ -59,8 +60,7 @@ void set_options(const cli::Options& options, const std::string& source, const n
     if (value.is_none() || (is_flag && !flag_value(keyword, value))) continue;
     given.push_back({&option, is_flag ? "" : option_text(value)});
   }
-  for (const auto& [option, value] : given) option->set(value);
-  cli::refuse_shared_files(given);
+  return given;
 }
 
 }  // namespace elect::python

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import networkx as nx
 import numpy as np
 import pandas
@@ -82,6 +84,20 @@ def test_a_sweep_on_a_graph():
     with pytest.warns(elect.Note, match="refused: peterson"):
         rows = elect.sweep(nx.star_graph(4), algorithm=["peterson", "kkm"], delays=[0, 1], trials=5)
     assert rows.column("nodes").tolist() == [5, 5]
+    assert elect.sweep(np.ones((2, 3), bool), trials=5).column("nodes").tolist() == [6]
+    with pytest.raises(ValueError, match="bare name of a generator"):
+        elect.sweep(np.ones((2, 3), bool), sizes=[4])
+
+
+def test_options_do_not_leak_between_calls_or_threads():
+    def messages(size):
+        options = {"algorithm": "chang-roberts", "ids": "descending"} if size % 2 else {}
+        result = elect.run(f"ring:{size}", **options)
+        return result.messages if size % 2 else result.algorithm
+
+    sizes = [*range(3, 40)] * 10
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(messages, sizes)) == [n * (n + 1) // 2 if n % 2 else "fair" for n in sizes]
 
 
 def test_arrays_in_any_layout():
