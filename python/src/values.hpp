@@ -26,7 +26,8 @@ inline nb::object to_str(std::string_view text) {
 /// The bytes that a shell would pass for `str(value)`.
 inline std::string to_argument(nb::handle value) {
   PyObject* encoded = nullptr;
-  if (PyUnicode_FSConverter(nb::str(value).ptr(), &encoded) == 0) throw nb::python_error();
+  if (PyUnicode_FSConverter(nb::str(value).ptr(), static_cast<void*>(&encoded)) == 0)
+    throw nb::python_error();
   return nb::steal<nb::bytes>(encoded).c_str();
 }
 
