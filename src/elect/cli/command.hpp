@@ -21,7 +21,7 @@ struct Option {
   std::function<void(const std::string&)> set;
 
   /// "--trials" of "-n,--trials".
-  std::string_view long_name() const { return std::string_view(names).substr(names.find(',') + 1); }
+  std::string_view long_name() const { return std::string_view(names).substr(names.rfind(',') + 1); }
 
   /// Every option that names a file to write calls its value FILE.
   bool is_output() const { return value_name.starts_with("FILE"); }
