@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 from checking import check
+from live import live
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
 from python_calls import python
@@ -61,7 +62,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, python]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, live, python]
 }
 
 
