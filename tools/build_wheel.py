@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-HEADER_ONLY_PACKAGES = ["libboost1.81-dev", "libcli11-dev", "nlohmann-json3-dev"]
+HEADER_ONLY_PACKAGES = ["libcli11-dev", "nlohmann-json3-dev"]  # Boost asks for no notice in a binary.
 
 
 def output(*command: object) -> str:
