@@ -1,6 +1,6 @@
 #include "elect/cli/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
@@ -26,7 +26,7 @@ void add_option(CLI::App& parser, const Option& option) {
   };
   parser.add_option(option.names, set_each, option.help)
       ->type_name(option.value_name)
-      ->required(option.required || !option.names.starts_with('-'))
+      ->required(option.required || option.is_argument())
       ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                               : CLI::MultiOptionPolicy::Throw);
 }
@@ -41,9 +41,10 @@ std::vector<GivenOption> given_options(const CLI::App& parsed, const Options& op
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
-  const std::vector commands{run_command(),   trials_command(),  sweep_command(), exact_command(),
-                             check_command(), replay_command(),  info_command(),  algorithms_command(),
-                             node_command(),  cluster_command(), key_command()};
+  std::vector commands{run_command(),   trials_command(),  sweep_command(), exact_command(),
+                       check_command(), replay_command(),  info_command(),  algorithms_command(),
+                       node_command(),  cluster_command(), key_command()};
+  commands.insert(commands.end(), {completion_command(commands), manual_command(commands)});
   CLI::App parser("Leader election: simulate it, measure it, check it and run it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
   parser.require_subcommand(0, 1);
@@ -108,8 +109,8 @@ void refuse_shared_files(const std::vector<GivenOption>& given) {
   if (std::ranges::none_of(given, &Option::is_output, &GivenOption::option)) return;
   std::vector<std::pair<const Option*, std::filesystem::path>> files;
   for (const auto& [option, value] : given) {
-    const bool names_file = option->is_output() || !option->names.starts_with('-') ||
-                            option->names == "--weights" || option->names == "--faults";
+    const bool names_file = option->is_output() || option->is_argument() || option->names == "--weights" ||
+                            option->names == "--faults";
     if (!names_file) continue;
     std::error_code unreachable;
     const auto path = weakly_canonical(std::filesystem::absolute(value), unreachable);
