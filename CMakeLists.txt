@@ -3,11 +3,15 @@ project(elect VERSION 0.1.0 DESCRIPTION "Leader election: simulated, measured an
 
 option(ELECT_TESTS "Build the tests" OFF)
 option(ELECT_FUZZ "Build the libFuzzer target" OFF)
+option(ELECT_PYTHON "Build the Python module" OFF)
 option(ELECT_WERROR "Treat warnings as errors" OFF)
 option(ELECT_INSTALL "Install the command and the libraries" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
+# The libraries also go into the Python module. Hidden symbols are inlined and called as directly as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   # Clang 19 blames libstdc++ 12's own std::stable_sort on its callers.
@@ -48,6 +52,10 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
   add_subdirectory(examples)
+endif()
+
+if(ELECT_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(ELECT_TESTS)

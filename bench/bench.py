@@ -8,6 +8,7 @@ from checking import check
 from live import live
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
+from python_calls import python
 from replay_page import replay
 
 HEAP = BUILD / "bench" / "heap"
@@ -61,7 +62,7 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, live]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, live, python]
 }
 
 
