@@ -86,7 +86,8 @@ class Model {
 
   /// An estimate.
   std::uint64_t bytes() const {
-    return interned_bytes_ + 128 * moves_.bucket_count() + 56 * stale_.bucket_count();
+    return interned_bytes_ + 128 * moves_.bucket_count() + 56 * stale_.bucket_count() +
+           instance_.protocol().held_bytes();
   }
 
   void allow(std::uint64_t max_bytes) { max_bytes_ = max_bytes; }

@@ -24,6 +24,10 @@ class AnyProtocol {
     Schema state;
     Schema port;
     std::vector<MessageKind> kinds;
+
+    /// Kinds are added as they are read, and fields come and go. The schemas then say nothing, and
+    /// the values that are read serve only to tell states and messages apart.
+    bool open = false;
   };
 
   explicit AnyProtocol(Description description) : description_(std::move(description)) {}
@@ -31,7 +35,14 @@ class AnyProtocol {
 
   const Description& description() const { return description_; }
 
+  /// It may be copied, and each copy then goes its own way.
   virtual Memory initial_state(Port degree) const = 0;
+
+  /// The same for a single run, in which only the latest copy of a state is used.
+  virtual Memory running_state(Port degree) const { return initial_state(degree); }
+
+  /// An estimate of what it keeps outside the states' own memory.
+  std::uint64_t held_bytes() const { return held_bytes_; }
 
   virtual Rule on_start(Memory& state, Turn& turn) const = 0;
   virtual Rule on_message(Memory& state, Turn& turn, Port in, const Memory& message) const = 0;
@@ -51,8 +62,13 @@ class AnyProtocol {
   /// Returns the index of its kind.
   virtual std::size_t read_message(const Memory& message, Values& values) const = 0;
 
- private:
-  Description description_;
+  virtual ShownFields show_state(const Memory& state) const;
+  virtual ShownFields show_message(const Memory& message) const;
+
+ protected:
+  // Only an open protocol changes these.
+  mutable Description description_;
+  mutable std::uint64_t held_bytes_ = 0;
 };
 
 }  // namespace elect

@@ -9,7 +9,7 @@ namespace elect {
 
 /// A compiled protocol behind the AnyProtocol interface.
 template <class Protocol>
-class Erased final : public AnyProtocol {
+class Erased : public AnyProtocol {
   using Message = typename Protocol::Message;
   using PortState = PortStateOf<Protocol>;
   static constexpr std::size_t state_words = words_for(sizeof(Protocol));

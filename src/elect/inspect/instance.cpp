@@ -20,7 +20,8 @@ Turn Instance::turn_of(NodeIndex node) const {
           .weight = scenario_->weight(node),
           .direction = [this, node](Port port) { return network().direction(node, port); },
           .random = [this, node](const Draw& draw) { return random(node, draw); },
-          .script = scenario_->faults ? &scenario_->faults->scripts[node] : nullptr};
+          .script = scenario_->faults ? &scenario_->faults->scripts[node] : nullptr,
+          .node = node};
 }
 
 Instance::Step Instance::step(NodeIndex node, NodeState& state, Stimulus stimulus, Port in,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "elect/inspect/handler_error.hpp"
 #include "elect/simulate/simulator.hpp"
 #include "elect/support/error.hpp"
 
@@ -55,7 +56,7 @@ class Session {
   Session(const Instance& instance, const Observer& observer, std::optional<Timetable> timetable)
       : instance_(instance), observer_(observer), timetable_(std::move(timetable)) {
     for (NodeIndex node = 0; node < instance.network().node_count(); ++node)
-      states_.push_back(instance.initial_state(node));
+      states_.push_back({instance.protocol().running_state(instance.network().degree(node))});
   }
 
   std::uint64_t steps_taken() const { return steps_taken_; }
@@ -82,12 +83,21 @@ class Session {
     ++steps_taken_;
     const Memory message =
         what.stimulus == Stimulus::message ? std::move(in_flight_.extract(what.message).mapped()) : Memory();
-    const Instance::Step step = instance_.step(what.node, states_[what.node], what.stimulus, in, message);
+    const Instance::Step step = run_handler(what, in, message, now);
     for (const Action& action : step.turn.actions) carry_out(node, action);
     observer_({now, what, in, message, step, states_[what.node].memory});
   }
 
  private:
+  Instance::Step run_handler(const ScheduledStep& what, Port in, const Memory& message, double now) {
+    try {
+      return instance_.step(what.node, states_[what.node], what.stimulus, in, message);
+    } catch (const HandlerError& error) {
+      error.note_step(instance_.scenario(), instance_.trial(), what.node, now);
+      throw;
+    }
+  }
+
   void carry_out(auto& node, const Action& action) {
     const auto runtime = node.runtime();
     const auto wait_for = [&](Stimulus stimulus, std::uint64_t subject) {

@@ -28,6 +28,13 @@ std::string Field::brief(std::uint64_t value) const {
   return type == Type::unsigned_whole && value == no_port ? "none" : json(value);
 }
 
+ShownFields show(const Schema& schema, const Values& values) {
+  ShownFields shown;
+  for (std::size_t i = 0; i < schema.size(); ++i)
+    shown.push_back({schema[i].name, schema[i].json(values[i]), schema[i].brief(values[i])});
+  return shown;
+}
+
 std::string member_path(const std::string& path, std::string_view member) {
   if (member == "election") return path;
   return path.empty() ? std::string(member) : fmt::format("{}.{}", path, member);

@@ -31,6 +31,15 @@ using Schema = std::vector<Field>;
 /// they have no padding, so equal values give equal lists.
 using Values = std::vector<std::uint64_t>;
 
+/// A field and its value, as JSON and for people.
+struct ShownField {
+  std::string name, json, brief;
+};
+
+using ShownFields = std::vector<ShownField>;
+
+ShownFields show(const Schema& schema, const Values& values);
+
 void append_values(const auto& value, Values& values) {
   for_each_scalar(value, [&]<class Number>(Number number) {
     if constexpr (std::is_floating_point_v<Number>) {

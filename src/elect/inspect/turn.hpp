@@ -59,6 +59,7 @@ struct Turn {
   std::function<Direction(Port)> direction;
   std::function<std::uint32_t(const Draw&)> random;
   const NodeScript* script;  ///< Only under faults.
+  NodeIndex node;            ///< Not for handlers: no real node knows it.
 
   std::vector<Action> actions;
   std::vector<Port> touched_ports;

@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "elect/report/json_values.hpp"
@@ -15,7 +16,11 @@ EventLines::EventLines(const Instance& instance)
       description_(instance.protocol().description()),
       looks_(instance.network().node_count()),
       knows_tree_(looks_.size()) {
-  const Memory initial = instance.protocol().initial_state(1);
+  const Memory initial = instance.protocol().running_state(1);
+  if (description_.open) {
+    open_states_.assign(looks_.size(), instance.protocol().show_state(initial));
+    return;
+  }
   for (std::size_t node = 0; node < looks_.size(); ++node) instance.protocol().read_state(initial, states_);
   for (std::size_t link = 0; link < 2 * std::size_t{instance.network().edge_count()}; ++link)
     instance.protocol().read_port(initial, 0, ports_);
@@ -28,7 +33,7 @@ std::string_view EventLines::line(const Observation& seen) {
     line_ += fmt::format(FMT_COMPILE(R"(,"message":{})"), seen.what.message);
   if (seen.step.woken) line_ += R"(,"woken":true)";
   line_ += R"(,"rule":)" + quoted(seen.step.rule.text);
-  add_state(seen);
+  description_.open ? add_open_state(seen) : add_state(seen);
   add_actions(seen);
   if (instance_.scenario().faults) add_reports(seen);
   add_look(seen);
@@ -50,6 +55,30 @@ void EventLines::add_state(const Observation& seen) {
                        ports_.data() + instance_.network().link_index(node, port) * description_.port.size());
   }
   if (any) line_ += '}';
+}
+
+void EventLines::add_open_state(const Observation& seen) {
+  ShownFields& now = open_states_[seen.what.node];
+  const ShownFields before = std::exchange(now, instance_.protocol().show_state(seen.state));
+  ShownFields changes;
+  for (const ShownField& field : now) {
+    const auto old = std::ranges::find(before, field.name, &ShownField::name);
+    if (old == before.end() || old->json != field.json) changes.push_back(field);
+  }
+  for (const ShownField& field : before) {
+    if (std::ranges::count(now, field.name, &ShownField::name) == 0) changes.push_back({field.name, "null"});
+  }
+  add_shown(R"(,"state":)", changes);
+}
+
+void EventLines::add_shown(std::string_view prefix, const ShownFields& fields) {
+  if (fields.empty()) return;
+  line_ += prefix;
+  for (const ShownField& field : fields) {
+    line_ += &field == fields.data() ? '{' : ',';
+    line_.append(trim(elect::line(field.name))).append(":").append(field.json);
+  }
+  line_ += '}';
 }
 
 bool EventLines::add_changes(std::string_view prefix, const Schema& schema, std::uint64_t* before) {
@@ -77,7 +106,11 @@ void EventLines::add_actions(const Observation& seen) {
     line_ += std::exchange(any, true) ? "," : R"(,"sends":[)";
     line_ += fmt::format(FMT_COMPILE(R"({{"message":{},"port":{},"kind":{})"), sent_++, send->port, kind);
     if (send->announcement) line_ += R"(,"announcement":true)";
-    add_changes(R"(,"fields":)", description_.kinds[kind].fields, nullptr);
+    if (description_.open) {
+      add_shown(R"(,"fields":)", instance_.protocol().show_message(send->message));
+    } else {
+      add_changes(R"(,"fields":)", description_.kinds[kind].fields, nullptr);
+    }
     line_ += '}';
   }
   if (any) line_ += ']';

@@ -26,6 +26,7 @@ class EventLines {
 
  private:
   void add_state(const Observation& seen);
+  void add_open_state(const Observation& seen);
   void add_actions(const Observation& seen);
   void add_reports(const Observation& seen);
   void add_look(const Observation& seen);
@@ -33,13 +34,17 @@ class EventLines {
   /// Adds `prefix{"field":value}` for the fields that differ from `before`, if any, and updates it.
   bool add_changes(std::string_view prefix, const Schema& schema, std::uint64_t* before);
 
+  /// The same for an open protocol's fields, which are all added.
+  void add_shown(std::string_view prefix, const ShownFields& fields);
+
   /// A protocol's own words, which are few and constant, as a JSON string.
   const std::string& quoted(const char* text);
 
   const Instance& instance_;
   const AnyProtocol::Description& description_;
-  Values states_;  ///< By node, end to end.
-  Values ports_;   ///< By link index.
+  Values states_;                         ///< By node, end to end.
+  Values ports_;                          ///< By link index.
+  std::vector<ShownFields> open_states_;  ///< By node, in place of both.
   std::vector<std::string> looks_;
   std::vector<bool> knows_tree_;
   std::unordered_map<const char*, std::string> quotations_;

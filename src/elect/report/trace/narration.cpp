@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "elect/inspect/handler_error.hpp"
 #include "elect/report/table.hpp"
 
 namespace elect {
 namespace {
 
-const AnyProtocol::MessageKind& kind_of(const Instance& instance, const Memory& message, Values& values) {
-  return instance.protocol().description().kinds[instance.protocol().read_message(message, values)];
+std::string kind_of(const Instance& instance, const Memory& message) {
+  Values values;
+  const std::size_t kind = instance.protocol().read_message(message, values);
+  return instance.protocol().description().kinds[kind].name;
 }
 
 std::string neighbour(const Instance& instance, NodeIndex node, Port port) {
@@ -34,15 +37,13 @@ std::string noticing(const Instance& instance, NodeIndex node, const Notice& not
 
 std::string sentence(const Instance& instance, const Observation& seen) {
   const std::string node = instance.network().name(seen.what.node);
-  const char* rule = seen.step.rule.text;
-  if (seen.what.stimulus == Stimulus::start) return fmt::format("node {} starts: {}", node, rule);
+  const std::string rule = seen.step.rule.text != nullptr ? fmt::format(": {}", seen.step.rule.text) : "";
+  if (seen.what.stimulus == Stimulus::start) return fmt::format("node {} starts{}", node, rule);
   if (const Notice* notice = seen.step.turn.notice())
-    return fmt::format("node {} {}: {}", node, noticing(instance, seen.what.node, *notice), rule);
-  if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out: {}", node, rule);
-  Values values;
-  return fmt::format("node {} {} {} from {}: {}", node, seen.step.woken ? "is woken by" : "gets",
-                     kind_of(instance, seen.message, values).name,
-                     neighbour(instance, seen.what.node, seen.in), rule);
+    return fmt::format("node {} {}{}", node, noticing(instance, seen.what.node, *notice), rule);
+  if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out{}", node, rule);
+  return fmt::format("node {} {} {} from {}{}", node, seen.step.woken ? "is woken by" : "gets",
+                     kind_of(instance, seen.message), neighbour(instance, seen.what.node, seen.in), rule);
 }
 
 /// One message to several neighbours is told once.
@@ -51,14 +52,12 @@ std::string sends(const Instance& instance, const Observation& seen) {
   for (const Action& action : seen.step.turn.actions) {
     const auto* send = std::get_if<action::Send>(&action);
     if (send == nullptr) continue;
-    Values values;
-    const auto& kind = kind_of(instance, send->message, values);
+    const std::string kind = kind_of(instance, send->message);
     std::vector<std::string> fields;
-    for (std::size_t i = 0; i < values.size(); ++i)
-      fields.push_back(kind.fields[i].name + ' ' + kind.fields[i].brief(values[i]));
-    const std::string message = send->announcement || fields.empty()
-                                    ? kind.name
-                                    : fmt::format("{} ({})", kind.name, fmt::join(fields, ", "));
+    for (const ShownField& field : instance.protocol().show_message(send->message))
+      fields.push_back(field.name + ' ' + field.brief);
+    const std::string message =
+        send->announcement || fields.empty() ? kind : fmt::format("{} ({})", kind, fmt::join(fields, ", "));
     text += message == last ? ", " : fmt::format("{}{} to ", text.empty() ? "" : "; ", message);
     text += neighbour(instance, seen.what.node, send->port);
     last = message;
@@ -94,10 +93,16 @@ std::optional<std::string> failure_of(const Instance& instance, const Outcome& o
 Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
                     std::optional<std::size_t> cycle_start, std::uint64_t message_bound) {
   Story story;
-  story.outcome = observe_schedule(instance, schedule, [&](const Observation& seen) {
-    story.steps.push_back(sentence(instance, seen));
-    story.sends.push_back(sends(instance, seen));
-  });
+  try {
+    story.outcome = observe_schedule(instance, schedule, [&](const Observation& seen) {
+      story.steps.push_back(sentence(instance, seen));
+      story.sends.push_back(sends(instance, seen));
+    });
+  } catch (const HandlerError& error) {
+    story.failure = fmt::format("step {} raises the exception", story.steps.size() + 1);
+    error.add_note(fmt::format("The schedule that leads there:\n{}", trim(story_text(instance, story))));
+    throw;
+  }
   story.failure = failure_of(instance, story.outcome, message_bound, cycle_start, schedule.size());
   return story;
 }

@@ -10,19 +10,17 @@
 namespace elect {
 namespace {
 
-Json initial_values(const Schema& schema, const Values& values) {
+Json initial_values(const ShownFields& fields) {
   Json object = Json::object();
-  for (std::size_t i = 0; i < schema.size(); ++i)
-    object[schema[i].name] = Json::parse(schema[i].json(values[i]));
+  for (const ShownField& field : fields) object[field.name] = Json::parse(field.json);
   return object;
 }
 
 Json header(const TraceContext& context, const Instance& instance) {
   const auto& [source, election, options] = context;
   const AnyProtocol& protocol = instance.protocol();
-  const Memory initial = protocol.initial_state(1);
-  Values state, port;
-  protocol.read_state(initial, state);
+  const Memory initial = protocol.running_state(1);
+  Values port;
   protocol.read_port(initial, 0, port);
 
   Json kinds = Json::array(), draws = Json::array();
@@ -51,8 +49,8 @@ Json header(const TraceContext& context, const Instance& instance) {
               {"as_printed", options.as_printed}}},
             {"fixed_draws", draws},
             {"message_kinds", kinds},
-            {"state", initial_values(protocol.description().state, state)},
-            {"port_state", initial_values(protocol.description().port, port)}};
+            {"state", initial_values(protocol.show_state(initial))},
+            {"port_state", initial_values(show(protocol.description().port, port))}};
   if (!plan) return json;
   json["faults"] = Json::array();
   for (const auto& [time, kind, nodes] : plan->faults) {
@@ -129,13 +127,22 @@ void write_opening(const TraceContext& context, const Instance& instance, const 
 RunResult write_trace(const TraceContext& context, const Instance& instance,
                       const Counterexample* counterexample, const TraceSink& sink,
                       const std::function<Outcome(const Observer&)>& simulate) {
-  write_opening(context, instance, sink);
+  // The header lists the kinds of message, and an open protocol has shown them all only at the end.
+  const bool waits = instance.protocol().description().open;
+  std::vector<std::string> waiting;
+  if (!waits) write_opening(context, instance, sink);
   EventLines events(instance);
   std::uint64_t steps = 0;
   RunResult result{simulate([&](const Observation& seen) {
-    sink(events.line(seen));
+    if (waits) {
+      waiting.emplace_back(events.line(seen));
+    } else {
+      sink(events.line(seen));
+    }
     ++steps;
   })};
+  if (waits) write_opening(context, instance, sink);
+  for (const std::string& event : waiting) sink(event);
   const Outcome& outcome = result.outcome;
   const auto cycle_start = counterexample != nullptr ? counterexample->cycle_start : std::nullopt;
   result.failure = failure_of(instance, outcome, context.election.plan.message_bound, cycle_start, steps);
