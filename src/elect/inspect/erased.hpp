@@ -73,18 +73,20 @@ class Erased : public AnyProtocol {
     return view<Message>(message).index();
   }
 
- private:
-  template <class... Kinds>
-  static std::vector<MessageKind> kinds_of(const Messages<Kinds...>& /*any*/) {
-    return {{Kinds::name, schema_of<Kinds>()}...};
-  }
-
+ protected:
   template <class Value>
   static const Value& view(const Memory& memory) {
     return *reinterpret_cast<const Value*>(memory.data());
   }
 
   static Protocol& protocol(Memory& state) { return *reinterpret_cast<Protocol*>(state.data()); }
+
+ private:
+  template <class... Kinds>
+  static std::vector<MessageKind> kinds_of(const Messages<Kinds...>& /*any*/) {
+    return {{Kinds::name, schema_of<Kinds>()}...};
+  }
+
   static PortState* ports(Memory& state) { return reinterpret_cast<PortState*>(state.data() + state_words); }
 
   SettingsOf<Protocol> settings_;
