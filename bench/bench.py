@@ -8,6 +8,7 @@ from checking import check
 from loading import formats, load
 from measure import BUILD, ELECT, fastest_of_each, measure
 from python_calls import python
+from python_protocol import python_protocol
 from replay_page import replay
 
 HEAP = BUILD / "bench" / "heap"
@@ -61,7 +62,8 @@ def large() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, python]
+    section.__name__: section
+    for section in [fair, kkm, threads, large, check, load, formats, replay, python, python_protocol]
 }
 
 

@@ -2,7 +2,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB}/nanobind/cmake)
 find_package(Boost REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(elect_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 elect_compile_by_folder(elect_python ${sources})
 target_link_libraries(elect_python PRIVATE elect_cli Boost::headers)

@@ -12,12 +12,15 @@ from elect._core import version as __version__
 from elect._network import Network, load
 from elect._notes import Note
 from elect._results import Check, Exact, Run, Sweep, Trials
+from elect.protocol import Node, Protocol
 
 __all__ = [
     "Check",
     "Exact",
     "Network",
+    "Node",
     "Note",
+    "Protocol",
     "Run",
     "Sweep",
     "Trials",

@@ -1,10 +1,24 @@
 #include "algorithm_choice.hpp"
 
+#include "protocol/protocol.hpp"
+
 namespace elect::python {
 
 AlgorithmChoice choose_algorithm(nb::handle algorithm) {
   static const auto built_in = std::make_shared<const Catalog>(built_in_algorithms());
-  return {built_in, nb::borrow(algorithm)};
+  if (algorithm.is_none() || nb::isinstance<nb::str>(algorithm)) return {built_in, nb::borrow(algorithm)};
+
+  // The user's protocols come first, so one of them may take a built-in name.
+  Catalog catalog;
+  nb::list names;
+  for (const nb::handle one :
+       nb::isinstance<nb::iterable>(algorithm) ? nb::borrow(algorithm) : nb::make_tuple(algorithm)) {
+    const bool named = nb::isinstance<nb::str>(one);
+    names.append(named ? nb::borrow(one) : nb::str(catalog.emplace_back(python_algorithm(one)).name.c_str()));
+  }
+  if (catalog.empty()) return {built_in, names};
+  catalog.insert(catalog.end(), built_in->begin(), built_in->end());
+  return {std::make_shared<const Catalog>(std::move(catalog)), names, true};
 }
 
 }  // namespace elect::python

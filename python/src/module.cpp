@@ -6,6 +6,7 @@
 #include "conversion.hpp"
 #include "elect/support/error.hpp"
 #include "graph.hpp"
+#include "protocol/protocol.hpp"
 #include "values.hpp"
 
 namespace elect::python {
@@ -32,4 +33,5 @@ NB_MODULE(_core, module) {
   bind_graph(module);
   bind_conversion(module);
   bind_commands(module);
+  bind_node(module);
 }

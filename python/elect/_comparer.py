@@ -1,0 +1,175 @@
+"""Keys for the checker: two values have equal keys only if a handler cannot tell them apart."""
+
+import contextlib
+import sys
+import types
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from elect._core import Node
+from elect._shared import Shared, contents_of, is_users
+from elect._values import Form, Layout, attributes_of, layout_of
+
+Key = tuple[object, ...]
+
+
+class Layouts(dict[type, Layout]):
+    def __missing__(self, kind: type) -> Layout:
+        return self.setdefault(kind, layout_of(kind))
+
+
+class Speller:
+    """Spells values out as one flat list. Each begins with its type, as 1 == True == 1.0."""
+
+    def __init__(self, layouts: Layouts, shared: Mapping[int, object]) -> None:
+        self.tokens: list[object] = []
+        self.met: dict[int, object] = {}
+        """The mutable objects, kept alive so that their ids stay theirs."""
+        self._places: dict[int, int] = {}
+        self._layouts = layouts
+        self._shared = shared
+
+    def spell(self, value: Any) -> None:
+        kind = type(value)
+        layout = self._layouts[kind]
+        if layout.form is Form.CONSTANT:
+            self.tokens += (kind, repr(value) if kind in INEXACT_EQUALITY else value)
+        elif layout.form is Form.TUPLE or kind is frozenset:
+            self._spell_items(kind, value)
+        elif layout.form is Form.FROZEN_RECORD:
+            self.spell_attributes(kind, attributes_of(value, layout))
+        elif kind is Node:
+            self.tokens.append(Node)
+        elif id(value) in self._shared:
+            self.tokens += ("shared", id(value))
+        elif id(value) in self.met:
+            self.tokens += ("alias", self._places[id(value)])
+        else:
+            self.meet(value)
+            self.spell_mutable(value, layout)
+
+    def meet(self, value: object) -> None:
+        self._places[id(value)] = len(self.met)
+        self.met[id(value)] = value
+
+    def spell_attributes(self, kind: type, attributes: Mapping[str, Any]) -> None:
+        self.tokens += (kind, len(attributes))
+        for name in sorted(attributes):
+            self.tokens.append(name)
+            try:
+                self.spell(attributes[name])
+            except Incomparable as error:
+                error.path = f".{name}{error.path}"
+                raise
+
+    def spell_mutable(self, value: Any, layout: Layout) -> None:
+        kind = type(value)
+        if kind is list:
+            self._spell_items(list, value)
+        elif kind is dict:
+            self._spell_items(dict, [part for item in value.items() for part in item])
+        elif kind is set:  # Its order can be seen, and the size of its table decides later orders.
+            self._spell_items(set, [sys.getsizeof(value), *value])
+        elif layout.form is Form.RECORD:
+            self.spell_attributes(kind, attributes_of(value, layout))
+        elif kind is types.MethodType:
+            self._spell_items(kind, [value.__func__, value.__self__])
+        elif kind is types.FunctionType:
+            self.tokens += (kind, id(value.__code__))
+            closure = [contents_of(cell) for cell in value.__closure__ or ()]
+            self._spell_items(kind, [value.__defaults__, value.__kwdefaults__, *closure])
+        else:
+            self._spell_as_pickled(value)
+
+    def _spell_items(self, kind: type, items: Iterable[object]) -> None:
+        self.tokens.append(kind)
+        for item in items:
+            self.spell(item)
+        self.tokens.append("end")
+
+    def _spell_as_pickled(self, value: Any) -> None:
+        try:
+            recipe = value.__reduce_ex__(4)
+        except TypeError:
+            raise Incomparable(type(value)) from None
+        if isinstance(recipe, str):  # The name of a global.
+            self.tokens += ("global", value)
+        else:
+            self._spell_items(type(value), [*recipe[1:3], *(list(items or ()) for items in recipe[3:5])])
+
+
+INEXACT_EQUALITY = (float, complex, range, Decimal)
+"""0.0 == -0.0, and nan != nan."""
+
+
+class SharedSpeller(Speller):
+    """Does not look into a library's objects, such as a logger or a file, which may change as they like."""
+
+    def spell_mutable(self, value: Any, layout: Layout) -> None:
+        home = type(value).__module__
+        if home in ("collections", "itertools", "numpy") or type(value) in WATCHED or is_users(home):
+            with contextlib.suppress(Incomparable):
+                super().spell_mutable(value, layout)
+        else:
+            self.tokens.append(id(value))
+
+
+WATCHED = (list, dict, set, bytearray, types.SimpleNamespace)
+
+
+class Incomparable(Exception):
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+        self.path = ""
+
+
+class Comparer:
+    """For one check."""
+
+    def __init__(self, name: str, defaults: Mapping[str, Any], shared: Shared) -> None:
+        self._name = name
+        self._defaults = dict(defaults)
+        self._layouts = Layouts()
+        self._shared_objects: dict[int, object] = {}
+        self._watched = []
+        for description, reader in shared.readers.items():
+            speller = self._spell_shared(reader())
+            self._shared_objects |= speller.met
+            self._watched.append((description, reader, speller.tokens))
+
+    def state_key(self, state: object) -> Key:
+        speller = Speller(self._layouts, self._shared_objects)
+        speller.meet(state)
+        try:
+            speller.spell_attributes(type(state), self._defaults | attributes_of(state, self._layouts[type(state)]))
+        except Incomparable as error:
+            raise self._refusal("self", error) from None
+        return tuple(speller.tokens)
+
+    def message_key(self, message: object) -> Key:
+        speller = Speller(self._layouts, self._shared_objects)
+        try:
+            speller.spell(message)
+        except Incomparable as error:
+            raise self._refusal("message", error) from None
+        return tuple(speller.tokens)
+
+    def require_nothing_shared_changed(self) -> None:
+        for description, reader, tokens in self._watched:
+            if self._spell_shared(reader()).tokens != tokens:
+                raise ValueError(
+                    f"{self._name} cannot be checked: a handler changes {description}, which all nodes and all "
+                    "schedules share; keep state in attributes of self"
+                )
+
+    def _spell_shared(self, value: object) -> Speller:
+        speller = SharedSpeller(self._layouts, {})
+        speller.spell(value)
+        return speller
+
+    def _refusal(self, root: str, error: Incomparable) -> ValueError:
+        return ValueError(
+            f"{self._name} cannot be checked: {root}{error.path} holds a {error.kind.__name__}, which cannot be "
+            "compared; use numbers, strings, tuples, lists, sets, dicts and dataclasses"
+        )

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <cstdint>
+#include <unordered_map>
+#include <utility>
+
+#include "../values.hpp"
+
+namespace elect::python {
+
+/// A link carries a message's value, so sender and receiver must share nothing that can change. All else
+/// is passed on as it is. `copy.deepcopy` would take several times as long as the rest of a delivery.
+class MessageCopier {
+ public:
+  nb::object copy(nb::handle value) {
+    PyObject* object = value.ptr();
+    if (PyLong_CheckExact(object) || PyUnicode_CheckExact(object) || PyBool_Check(object) ||
+        PyFloat_CheckExact(object) || value.is_none())
+      return nb::borrow(value);
+    const Descent descent;
+    const Layout& layout = layout_of(value.type());
+    switch (layout.form) {
+      case Form::constant:
+        return nb::borrow(value);
+      case Form::tuple:
+        return copy_tuple(value);
+      case Form::list:
+        return copy_items(value);
+      case Form::dict:
+        return copy_dict(value);
+      case Form::set:
+        return copy_set(value);
+      case Form::frozen_record:
+        if (has_constant_fields(value, layout)) return nb::borrow(value);
+        [[fallthrough]];
+      case Form::record:
+        return copy_record(value, layout);
+      case Form::other:
+        break;
+    }
+    return copy_slowly(value);
+  }
+
+ private:
+  /// As `Form` in _values.py.
+  enum class Form : std::uint8_t { constant, tuple, list, dict, set, frozen_record, record, other };
+
+  struct Layout {
+    nb::object type;  ///< So that no other type gets its address.
+    Form form;
+    bool has_dict;
+    nb::tuple slots;
+  };
+
+  /// Turns a message that contains itself into a RecursionError.
+  struct Descent {
+    Descent() {
+      if (Py_EnterRecursiveCall(" in a message; does it contain itself?") != 0) throw nb::python_error();
+    }
+    Descent(const Descent&) = delete;
+    ~Descent() { Py_LeaveRecursiveCall(); }
+  };
+
+  const Layout& layout_of(nb::handle type) {
+    if (const auto known = layouts_.find(type.ptr()); known != layouts_.end()) return known->second;
+    const nb::object found = values_.attr("layout_of")(type);
+    return layouts_
+        .emplace(type.ptr(),
+                 Layout{nb::borrow(type), static_cast<Form>(nb::cast<int>(found[0].attr("value"))),
+                        nb::cast<bool>(found[1]), nb::borrow<nb::tuple>(found[2])})
+        .first->second;
+  }
+
+  bool is_constant(nb::handle value) { return copy(value).is(value); }
+
+  nb::object copy_slowly(nb::handle value) { return values_.attr("copy_message")(value); }
+
+  nb::list copy_items(nb::handle sequence) {
+    nb::list items;
+    for (const nb::handle item : sequence) items.append(copy(item));
+    return items;
+  }
+
+  nb::object copy_tuple(nb::handle value) {
+    const auto tuple = nb::borrow<nb::tuple>(value);
+    nb::object changed;
+    for (std::size_t i = 0; i < tuple.size(); ++i) {
+      const nb::handle item = tuple[i];
+      const nb::object twin = copy(item);
+      if (twin.is(item)) continue;
+      if (!changed.is_valid()) changed = nb::list(value);
+      changed[i] = twin;
+    }
+    if (!changed.is_valid()) return tuple;
+    return nb::handle(reinterpret_cast<PyObject*>(&PyTuple_Type)).attr("__new__")(value.type(), changed);
+  }
+
+  nb::object copy_dict(nb::handle value) {
+    const nb::dict twin;
+    for (const auto [key, item] : nb::borrow<nb::dict>(value)) twin[copy(key)] = copy(item);
+    return twin;
+  }
+
+  /// The built-in copy of a copy keeps its order, which therefore is the same in a run and in a check.
+  nb::object copy_set(nb::handle value) {
+    for (const nb::handle item : value) {
+      if (!is_constant(item)) return value.type()(copy_items(value));
+    }
+    return value.type()(value);
+  }
+
+  void for_each_field(nb::handle record, const Layout& layout, const auto& visit) {
+    for (const nb::handle name : layout.slots) {
+      if (const nb::object field = nb::getattr(record, name, nb::handle()); field.is_valid())
+        visit(name, field);
+    }
+    if (!layout.has_dict) return;
+    const nb::object fields = checked(PyObject_GenericGetDict(record.ptr(), nullptr));
+    for (const auto [name, field] : nb::borrow<nb::dict>(fields)) visit(name, field);
+  }
+
+  bool has_constant_fields(nb::handle record, const Layout& layout) {
+    bool constant = true;
+    for_each_field(record, layout,
+                   [&](nb::handle, nb::handle field) { constant = constant && is_constant(field); });
+    return constant;
+  }
+
+  nb::object copy_record(nb::handle record, const Layout& layout) {
+    nb::object twin = new_object_(layout.type);
+    for_each_field(record, layout, [&](nb::handle name, nb::handle field) {
+      if (PyObject_GenericSetAttr(twin.ptr(), name.ptr(), copy(field).ptr()) != 0) throw nb::python_error();
+    });
+    return twin;
+  }
+
+  nb::object values_ = nb::module_::import_("elect._values");
+  nb::object new_object_ = nb::handle(reinterpret_cast<PyObject*>(&PyBaseObject_Type)).attr("__new__");
+  std::unordered_map<PyObject*, Layout> layouts_;
+};
+
+}  // namespace elect::python
