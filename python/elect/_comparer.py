@@ -1,13 +1,12 @@
 """Keys for the checker: two values have equal keys only if a handler cannot tell them apart."""
 
 import contextlib
-import sys
 import types
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from elect._core import Node
+from elect._core import Node, set_layout
 from elect._shared import Shared, contents_of, is_users
 from elect._values import Form, Layout, attributes_of, layout_of
 
@@ -35,8 +34,10 @@ class Speller:
         layout = self._layouts[kind]
         if layout.form is Form.CONSTANT:
             self.tokens += (kind, repr(value) if kind in INEXACT_EQUALITY else value)
-        elif layout.form is Form.TUPLE or kind is frozenset:
+        elif layout.form is Form.TUPLE:
             self._spell_items(kind, value)
+        elif kind is frozenset:
+            self._spell_items(kind, [set_layout(value), *value])
         elif layout.form is Form.FROZEN_RECORD:
             self.spell_attributes(kind, attributes_of(value, layout))
         elif kind is Node:
@@ -69,8 +70,8 @@ class Speller:
             self._spell_items(list, value)
         elif kind is dict:
             self._spell_items(dict, [part for item in value.items() for part in item])
-        elif kind is set:  # Its order can be seen, and the size of its table decides later orders.
-            self._spell_items(set, [sys.getsizeof(value), *value])
+        elif kind is set:
+            self._spell_items(set, [set_layout(value), *value])
         elif layout.form is Form.RECORD:
             self.spell_attributes(kind, attributes_of(value, layout))
         elif kind is types.MethodType:

@@ -34,4 +34,5 @@ NB_MODULE(_core, module) {
   bind_conversion(module);
   bind_commands(module);
   bind_node(module);
+  bind_set_layout(module);
 }

@@ -174,6 +174,13 @@ def racing(first, second, judge=lambda value: False):
     return elect.check("star:3", algorithm=Race, initiators="1,2", no_reduction=True)
 
 
+def refilled(take_one, *arguments):
+    numbers = {1, 2}
+    take_one(numbers, *arguments)
+    numbers.add(1)
+    return numbers
+
+
 def shares_a_list(lists):
     lists[0].append(1)
     return bool(lists[1])
@@ -191,6 +198,7 @@ def shares_a_list(lists):
         (lambda: [[1], 2], lambda: [[1, 2]], lambda value: len(value) == 1),
         (lambda: {"a": 1, "b": 2}, lambda: {"b": 2, "a": 1}, lambda value: next(iter(value)) == "b"),
         (lambda: set([0, 8]), lambda: set([8, 0]), lambda value: next(iter(value)) == 8),
+        (lambda: refilled(set.remove, 1), lambda: refilled(set.pop), lambda value: value.pop() == 2),
         (lambda: [[], []], lambda: [[]] * 2, shares_a_list),
         (lambda: Box(Sealed([1])), lambda: Box(Sealed([2])), lambda value: value.content.content == [2]),
         (lambda: Plain(1), lambda: Plain(2), lambda value: value.content == 2),
@@ -213,6 +221,13 @@ def plain_with(**attributes):
     return record
 
 
+def emptied(*order):
+    waiting = {0, 1, 2}
+    for port in order:
+        waiting.remove(port)
+    return waiting
+
+
 def ring_of_lists():
     ring = []
     ring.append(ring)
@@ -224,6 +239,7 @@ def ring_of_lists():
     [
         (lambda: {1, 2}, lambda: {2} | {1}),
         (lambda: [10**30, "ab", None], lambda: [10**15 * int("1" + "0" * 15), "".join("ab"), None]),
+        (lambda: emptied(0, 1), lambda: emptied(1, 0)),
         (lambda: float("nan"), lambda: float("nan")),
         (lambda: Box({1: [2]}), lambda: Box({1: [2]})),
         (lambda: [Sealed(1)] * 2, lambda: [Sealed(1), Sealed(1)]),

@@ -11,5 +11,6 @@ namespace elect::python {
 Algorithm python_algorithm(nanobind::handle protocol_class);
 
 void bind_node(nanobind::module_& module);
+void bind_set_layout(nanobind::module_& module);
 
 }  // namespace elect::python

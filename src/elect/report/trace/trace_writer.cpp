@@ -174,6 +174,10 @@ RunResult trace_run(const TraceContext& context, std::uint64_t trial, const Trac
 
 void trace_counterexample(const TraceContext& context, const Counterexample& counterexample,
                           const TraceSink& sink) {
+  // An open protocol's handler may raise, and only the telling adds the schedule to that exception.
+  if (counterexample.instance.protocol().description().open)
+    tell_schedule(counterexample.instance, counterexample.schedule, counterexample.cycle_start,
+                  context.election.plan.message_bound);
   write_trace(context, counterexample.instance, &counterexample, sink, [&](const Observer& observer) {
     return observe_schedule(counterexample.instance, counterexample.schedule, observer);
   });
