@@ -104,7 +104,8 @@ class Shared:
 
     def _follow_function(self, function: types.FunctionType) -> None:
         self._seen.add(id(function))
-        if not (function.__module__ == self._protocol.__module__ or is_users(function.__module__)):
+        if not self._is_own(function.__globals__):  # A library's wrapper copies the user's __module__.
+            self._follow(function.__qualname__, inspect.getattr_static(function, "__wrapped__", None))
             return
         name = function.__qualname__
         if function.__defaults__ or function.__kwdefaults__:
@@ -120,12 +121,16 @@ class Shared:
     def _follow_global(self, space: Mapping[str, Any], path: tuple[str, ...]) -> None:
         name, module = path[0], space.get("__name__")
         value = space.get(name)
-        if is_users(module) or module == self._protocol.__module__:
+        if self._is_own(space):
             self._add(f"the global {module}.{name}", functools.partial(space.get, name, UNSET))
         elif is_random(f"{module}.{name}"):
             raise self._randomness(f"{module}.{name}")
         if inspect.ismodule(value) and path[1:]:
             self._follow_global(vars(value), path[1:])
+
+    def _is_own(self, space: Mapping[str, Any]) -> bool:
+        module = space.get("__name__")
+        return module == self._protocol.__module__ or is_users(module)
 
     def _randomness(self, description: str) -> ValueError:
         return ValueError(

@@ -203,9 +203,8 @@ CommandResult exact(nb::handle network, const nb::dict& keywords) {
   call.wanted.on_progress = poll_signals;
   const std::optional<ExactResult> law = call.from_size_alone();
   const auto named = law ? nullptr : call.network();
-  const ExactResult result = law ? *law : work_here(call.algorithm.calls_python, [&] {
-    return analyse_exactly(call.prepare(), call.wanted);
-  });
+  const ExactResult result =
+      law ? *law : work_here(false, [&] { return analyse_exactly(call.prepare(), call.wanted); });
   CommandResult report = call.report(to_str(exact_json(named.get(), result)));
   report.text = [=, source = call.source] { return exact_text(source, named.get(), result); };
   return report;

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import enum
+import functools
 import gc
 import json
 import logging
@@ -446,6 +447,7 @@ def import_and_roll(self, node):
         ({"seen": set()}, "all nodes would share the set in the class attribute seen"),
         ({"on_start": lambda self, node: roll()}, "use node.random"),
         ({"on_start": lambda self, node: np.random.rand()}, "use node.random"),
+        ({"on_start": functools.singledispatch(lambda self, node: roll())}, "use node.random"),
         ({"on_start": import_and_roll}, "use node.random"),
     ],
 )
@@ -518,7 +520,7 @@ def test_check_allows_constants_loggers_helpers_and_dataclass_protocols():
             self.node.send(0, "token")
 
         def on_message(self, node, port, message):
-            LOGGER.debug("heard %s", message)
+            LOGGER.debug("heard %s in %s", message, repr(Box(port)))
             self.heard.append(port)
             self.next_step(node) if hasattr(self, "next_step") else node.send(NEXT_PORT[port], message)
 
