@@ -84,7 +84,7 @@ class MessageCopier {
   }
 
   nb::object copy_tuple(nb::handle value) {
-    const auto tuple = nb::borrow<nb::tuple>(value);
+    auto tuple = nb::borrow<nb::tuple>(value);
     nb::object changed;
     for (std::size_t i = 0; i < tuple.size(); ++i) {
       const nb::handle item = tuple[i];
@@ -98,7 +98,7 @@ class MessageCopier {
   }
 
   nb::object copy_dict(nb::handle value) {
-    const nb::dict twin;
+    nb::dict twin;
     for (const auto [key, item] : nb::borrow<nb::dict>(value)) twin[copy(key)] = copy(item);
     return twin;
   }
