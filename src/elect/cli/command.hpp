@@ -19,6 +19,8 @@ struct Option {
   std::string value_name;  ///< Empty for a flag.
   std::string help;
   std::function<void(const std::string&)> set;
+  bool required = false;
+  bool repeatable = false;  ///< Then `set` gets each value in turn.
 
   /// "--trials" of "-n,--trials".
   std::string_view long_name() const { return std::string_view(names).substr(names.rfind(',') + 1); }
@@ -65,6 +67,9 @@ Command check_command();
 Command replay_command();
 Command info_command();
 Command run_command();
+Command cluster_command();
+Command key_command();
+Command node_command();
 Command sweep_command();
 Command trials_command();
 
