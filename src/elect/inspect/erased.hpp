@@ -9,7 +9,7 @@ namespace elect {
 
 /// A compiled protocol behind the AnyProtocol interface.
 template <class Protocol>
-class Erased final : public AnyProtocol {
+class Erased : public AnyProtocol {
   using Message = typename Protocol::Message;
   using PortState = PortStateOf<Protocol>;
   static constexpr std::size_t state_words = words_for(sizeof(Protocol));
@@ -73,18 +73,20 @@ class Erased final : public AnyProtocol {
     return view<Message>(message).index();
   }
 
- private:
-  template <class... Kinds>
-  static std::vector<MessageKind> kinds_of(const Messages<Kinds...>& /*any*/) {
-    return {{Kinds::name, schema_of<Kinds>()}...};
-  }
-
+ protected:
   template <class Value>
   static const Value& view(const Memory& memory) {
     return *reinterpret_cast<const Value*>(memory.data());
   }
 
   static Protocol& protocol(Memory& state) { return *reinterpret_cast<Protocol*>(state.data()); }
+
+ private:
+  template <class... Kinds>
+  static std::vector<MessageKind> kinds_of(const Messages<Kinds...>& /*any*/) {
+    return {{Kinds::name, schema_of<Kinds>()}...};
+  }
+
   static PortState* ports(Memory& state) { return reinterpret_cast<PortState*>(state.data() + state_words); }
 
   SettingsOf<Protocol> settings_;
