@@ -1,0 +1,53 @@
+"""The commands of the docs that build or install, and so are not run as shown."""
+
+INSTALL = "tests/install/test_install.py::"
+FIRMWARE = "tests/firmware/test_downstream.py::"
+WHEEL = "tests/python/test_installs.py::test_the_wheel_carries_its_libraries"  # Under ./dev verify.
+
+# The test that takes the same step.
+COVERED = {
+    "./dev deb": INSTALL + "test_the_debian_packages",
+    "sudo apt install ./build/deb/elect_*.deb": INSTALL + "test_the_debian_packages",
+    "cmake --install build --prefix ~/.local": INSTALL + "test_the_installed_command",
+    **dict.fromkeys(
+        [
+            'cmake -S examples/downstream -B build/study -DCMAKE_PREFIX_PATH="$HOME/.local"',
+            "cmake --build build/study",
+            "build/study/study examples/robot.grid",
+        ],
+        INSTALL + "test_the_downstream_example_an_own_protocol_and_a_live_node",
+    ),
+    "./dev wheel": WHEEL,
+    "python3 -m venv build/env && source build/env/bin/activate": WHEEL,
+    "pip install build/dist/*.whl": WHEEL,
+    "pip install build/dist/*.whl networkx": WHEEL,
+    "cmake -S elect/firmware -B elect-build && cmake --install elect-build --prefix PREFIX": (
+        FIRMWARE + "test_a_c_project_with_cmake"
+    ),
+    "c++ -std=c++20 -Os -fno-exceptions -fno-rtti -DELECT_PORTS=4 -Ielect/src -c elect/firmware/*.cpp": (
+        FIRMWARE + "test_without_cmake"
+    ),
+    "cc -DELECT_PORTS=4 -Ielect/firmware main.c board.c elect.o elect_error_text.o -o robot": (
+        FIRMWARE + "test_without_cmake"
+    ),
+}
+
+# Why no test does.
+UNCOVERED = {
+    "./dev test": "it runs these tests",
+    **dict.fromkeys(["./dev build", "./dev mpi"], "./dev test has made that build, with MPI"),
+    "pip install networkx pandas matplotlib": "./dev test has installed them",
+    **dict.fromkeys(
+        [
+            "conda env create -f environment.yml",
+            "conda activate elect",
+            "cmake --preset release -B build/conda",
+            "cmake --build build/conda --target elect",
+            'cmake --install build/conda --prefix "$CONDA_PREFIX"',
+        ],
+        "it downloads a compiler and builds everything again",
+    ),
+}
+
+# Pages whose Python is a session at the prompt.
+DOCTESTS = {"docs/python.md": "tests/python/test_in_use.py::test_the_manual_and_the_docstring"}
