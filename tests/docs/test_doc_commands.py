@@ -61,7 +61,8 @@ def test_the_tutorial_can_be_followed(reader):
         if language == "cpp" and "int main" in text:
             reader.compile_protocol("hs", text)
         elif language == "cpp":
-            assert without_comments_and_layout(text) in without_comments_and_layout(finished)
+            for piece in text.split("\n\n"):
+                assert without_comments_and_layout(piece) in without_comments_and_layout(finished), piece
             shutil.copy(reader.build / "examples/hirschberg_sinclair", reader.folder / "build/hs")
         elif language == "diff":
             old, new = (line[1:] for line in text.splitlines())
