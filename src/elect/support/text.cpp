@@ -54,11 +54,15 @@ std::uint64_t parse_count(std::string_view text, std::string_view what) {
   return static_cast<std::uint64_t>(*value);
 }
 
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
 std::uint64_t parse_bytes(std::string_view text, std::string_view what) {
   const std::size_t split_at = std::min(text.find_first_of("KMGTBkmgtb"), text.size());
   const auto number = parse_number(trim(text.substr(0, split_at)));
-  std::string unit(text.substr(split_at));
-  for (char& letter : unit) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string unit = lower_case(std::string(text.substr(split_at)));
   const std::size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
   const double bytes = number.value_or(0) * std::pow(1024, power);
   if (bytes < 1 || bytes >= 0x1p63 ||

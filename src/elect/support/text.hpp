@@ -10,6 +10,8 @@ namespace elect {
 
 std::string_view trim(std::string_view text);
 
+std::string lower_case(std::string text);
+
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

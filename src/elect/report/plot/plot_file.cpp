@@ -1,7 +1,6 @@
 #include "elect/report/plot/plot_file.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "elect/support/error.hpp"
 #include "elect/support/subprocess.hpp"
@@ -24,8 +23,7 @@ constexpr std::array<PlotFile::Format, 3> formats{{
 }};
 
 const PlotFile::Format& format_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = lower_case(std::filesystem::path(path).extension());
   const auto* format = std::ranges::find(formats, extension, &PlotFile::Format::extension);
   if (format == formats.end()) throw InputError("--plot {}: the name must end in .svg, .png or .pdf", path);
   return *format;
