@@ -98,7 +98,8 @@ typedef struct elect_config {
   uint16_t boot_grace_ms; /* How long it looks for a sitting leader before it may lead. Default 2 timeouts. */
 } elect_config;
 
-/* Make it static, or zero it. It holds no pointer to itself, so it can be copied between calls. */
+/* Make it static, or zero it. It holds no pointer to itself, so it can be copied between calls.
+   If it was copied inside a callback, or a reset cut a call short, zero it again before elect_init. */
 typedef union elect_module {
   unsigned char opaque[ELECT_STATE_SIZE + ELECT_PORTS * ELECT_LINK_SIZE];
   uint64_t alignment;

@@ -15,7 +15,16 @@ namespace {
 
 using testing::HasSubstr;
 
-enum class Flaw : std::uint8_t { none, no_greeting, ignores_down, forgets_rank, silent_rotation, hesitates };
+enum class Flaw : std::uint8_t {
+  none,
+  no_greeting,
+  ignores_down,
+  forgets_rank,
+  silent_rotation,
+  hesitates,
+  renews,
+  hasty
+};
 
 /// The mistakes that hand-written elections make.
 struct Flawed : Reelection<> {
@@ -35,10 +44,22 @@ struct Flawed : Reelection<> {
 
   Rule on_link(auto& node, Port port, bool up) {
     const Flaw flaw = node.settings().flaw;
+    // No mistake: what a link::Station makes of a short flap.
+    if (flaw == Flaw::renews) return up ? on_link_renewed(node, port) : Rule{"is not told"};
     if (flaw == Flaw::forgets_rank) reign = 0;
     if (flaw != (up ? Flaw::no_greeting : Flaw::ignores_down)) return Reelection::on_link(node, port, up);
     node.port(port).up = up;
     return up ? on_reelect(node) : Rule{"carries on"};
+  }
+
+  // The checker allows overlap once a bridge is down, but only one leader in the end. So if none ever
+  // steps down, there never were two. `hasty` is the plain protocol, held to the same rule.
+  Rule on_message(auto& node, Port in, const auto& message) {
+    const Flaw flaw = node.settings().flaw;
+    const bool must_stay = reign != 0 && (flaw == Flaw::renews || flaw == Flaw::hasty);
+    const Rule rule = Reelection::on_message(node, in, message);
+    if (must_stay && reign == 0) node.fail("a leader is deposed");
+    return rule;
   }
 
   Rule on_rotate(auto& node) {
@@ -89,6 +110,17 @@ TEST(CheckFaults, FindsLeadersThatOverlapOnlyForAMoment) {
   }
 }
 
+TEST(CheckFaults, ARenewedLinkNeverMakesASecondLeader) {
+  for (const char* network : {"path:2", "path:3", "ring:3"})
+    EXPECT_EQ(check_flawed(Flaw::renews, network, "flap").verdict, Verdict::ok) << network;
+  EXPECT_EQ(check_flawed(Flaw::renews, "path:2", "flap", 2).verdict, Verdict::ok);
+}
+
+TEST(CheckFaults, ABridgeThatIsReportedDownThenUpDoes) {
+  for (const char* network : {"path:2", "path:3"})
+    EXPECT_THAT(failure_of(check_flawed(Flaw::hasty, network, "flap")), HasSubstr("deposed")) << network;
+}
+
 std::vector<Recovery> newcomers_recover(const std::string& script, std::uint32_t min_members,
                                         std::uint64_t seed) {
   const ElectionOptions options{.faults = script, .seed = seed};
@@ -112,8 +144,8 @@ TEST(Newcomers, LeadOnlyWithEnoughMembers) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const auto rows = newcomers_recover("100 reelect 0; 100 reelect 1; 200 down 0 1; 300 up 0 1", 2, seed);
     EXPECT_EQ(rows[1].leaders.size(), 1);
-EXPECT_THAT(rows[2].leaders, testing::IsEmpty());
-EXPECT_EQ(rows[3].leaders.size(), 1);
+    EXPECT_THAT(rows[2].leaders, testing::IsEmpty());
+    EXPECT_EQ(rows[3].leaders.size(), 1);
   }
 }
 

@@ -169,6 +169,39 @@ TEST(Firmware, RepeatedLinkEventsChangeNothingAndNoiseBeginsAnEpoch) {
   EXPECT_EQ(rig.broken_promise(), "");
 }
 
+TEST(Firmware, AFlippedBitOnABridgeMakesNoOtherLeader) {
+  for (const unsigned size : {2, 3, 6, 20}) {
+    for (int seed = 0; seed < 100; ++seed) {
+      SCOPED_TRACE(testing::Message() << size << " boards, seed " << seed);
+      Rig rig(size, seed);
+      seed % 2 == 0 ? plug_path(rig) : rig.plug_tree();
+      boot_and_settle(rig);
+      const std::vector<unsigned> sitting = rig.leaders();
+      const std::uint64_t epoch = rig.boards[0].status.epoch;
+      bool unseated = false;
+      for (Rig::Board& board : rig.boards) board.on_status = [&] { unseated |= rig.leaders() != sitting; };
+      rig.run_for(rig.pick(100));
+      rig.flip_bit();
+      rig.run_until_quiet(1000);
+      ASSERT_FALSE(unseated);
+      ASSERT_GT(rig.boards[0].status.epoch, epoch);
+      ASSERT_EQ(rig.broken_promise(), "");
+    }
+  }
+}
+
+TEST(Firmware, ALinkThatBreaksInNoiseSplitsTheNetworkWithinTheTimeout) {
+  Rig rig(2, 1);
+  plug_path(rig);
+  boot_and_settle(rig);
+  rig.unplug({0, 0});
+  const std::uint8_t noise[] = {7, 7, 0};
+  for (Rig::Board& board : rig.boards) elect_on_bytes(board.module(), 0, noise, sizeof noise, rig.now);
+  EXPECT_THAT(rig.leaders(), SizeIs(1));
+  rig.run_for(500 + 16);  // The rig ticks every 16 ms.
+  EXPECT_EQ(rig.broken_promise(), "");
+}
+
 TEST(Firmware, ShortIdentitiesArePaddedWithZeros) {
   Rig rig(2, 1);
   plug_path(rig);

@@ -21,6 +21,7 @@ Rig::Rig(unsigned size, std::uint64_t seed) : boards(size), chance_(seed) {
     board.index = index;
     board.generator = SplitMix(chance_.next());
     board.identity = {0xfe, 0x80};
+    board.identity[ELECT_IDENTITY_SIZE - 2] = static_cast<std::uint8_t>(index >> 8);
     board.identity.back() = static_cast<std::uint8_t>(index);
     board.config.identity = board.identity.data();
     board.config.identity_size = board.identity.size();
@@ -78,6 +79,12 @@ void Rig::plug(End first, End second, bool noticed) {
   }
 }
 
+void Rig::plug_tree() {
+  for (unsigned board = 1; board < boards.size(); ++board) {
+    while (!plug(board, pick(board))) continue;
+  }
+}
+
 void Rig::unplug(End end, bool noticed) {
   if (!at(end).peer) return;
   for (const End each : {end, *at(end).peer}) {
@@ -132,6 +139,13 @@ void Rig::corrupt() {
     default:
       bytes.insert(place, pick(256));
   }
+}
+
+void Rig::flip_bit() {
+  while (busy_.empty()) run_for(1);
+  std::vector<std::uint8_t>& bytes = at(busy_[pick(busy_.size())]).arriving;
+  const unsigned bit = pick(8 * bytes.size());
+  bytes[bit / 8] ^= 1 << bit % 8;
 }
 
 void Rig::random_fault() {

@@ -53,6 +53,7 @@ class Rig {
   /// Through free ports. False if either board has none.
   bool plug(unsigned first, unsigned second, bool noticed = false);
   void plug(End first, End second, bool noticed = false);
+  void plug_tree();
   void unplug(End end, bool noticed = false);
   void wire_once(End first, elect_wiring facing, End second, elect_wiring facing_back);
   void boot(unsigned board);
@@ -61,6 +62,8 @@ class Rig {
 
   /// Flips a bit of, drops or inserts a byte that is under way, if any is.
   void corrupt();
+  /// Waits for a frame, so some link must be beating.
+  void flip_bit();
   void random_fault();
 
   /// Bytes arrive in pieces, and the cables in a random order.

@@ -145,16 +145,25 @@ struct Recorder {
   void on_message(auto& /*node*/, Port /*in*/, const Digit& digit) { log += std::to_string(digit.value); }
 };
 
+/// Its log also has ~ for a renewal.
+struct Renewer : Recorder {
+  void on_link_renewed(auto& node, Port port) {
+    log += '~';
+    node.send(port, Digit{1});
+  }
+};
+
 using End = MemoryHost<Recorder>;
 
 Buffer drain(auto& host, Port port = 0) { return std::exchange(host.written[port], {}); }
 
-void say(End& end, std::uint8_t digit) {
+void say(auto& end, std::uint8_t digit) {
   end.station().command([&](auto& /*protocol*/, auto& node) { node.send(0, Recorder::Digit{digit}); });
 }
 
-struct Cable {
-  End a{1, 101}, b{2, 202};
+template <class Protocol>
+struct CableOf {
+  MemoryHost<Protocol> a{1, 101}, b{2, 202};
   Milliseconds now = 0;
   bool a_to_b = true;
 
@@ -192,8 +201,11 @@ struct Cable {
   std::string logs() const { return a.state.log + " " + b.state.log; }
 };
 
-Cable connected() {
-  Cable cable;
+using Cable = CableOf<Recorder>;
+
+template <class Protocol = Recorder>
+CableOf<Protocol> connected(Milliseconds now = 0) {
+  CableOf<Protocol> cable{.now = now};
   cable.connect();
   return cable;
 }
@@ -358,6 +370,68 @@ TEST(Link, RecoversFromResetsAtBothEndsWithBytesInFlight) {
     for (const End* end : {&cable.a, &cable.b})
       ASSERT_THAT(end->state.log, testing::MatchesRegex(R"((\+1?-)*\+1)")) << "seed " << seed;
   }
+}
+
+const Buffer noise{7, 7, 0};
+
+TEST(Renewal, IsOneCallForTheProtocolWhileTheHostHearsAtOnce) {
+  auto cable = connected<Renewer>();
+  cable.a.station().receive(0, noise, cable.now);
+  EXPECT_THAT(cable.a.downs, ElementsAre(Down::loss));
+  say(cable.a, 2);
+  cable.wait(2000);
+  EXPECT_EQ(cable.logs(), "+1~1 +1~1");
+  EXPECT_THAT(cable.b.downs, ElementsAre(Down::neighbour));
+}
+
+TEST(Renewal, IsGivenUpOneTimeoutAfterTheLinkWasLastHeard) {
+  for (const Milliseconds start : {0U, UINT32_MAX - 250}) {
+    auto cable = connected<Renewer>(start);
+    cable.wait(130);
+    cable.a_to_b = false;
+    cable.b.station().receive(0, noise, cable.now);
+    cable.wait(469);
+    EXPECT_EQ(cable.logs(), "+1 +1");
+    EXPECT_EQ(cable.b.station().due_in(cable.now), 1);
+    cable.wait(1);
+    EXPECT_EQ(cable.logs(), "+1- +1-");
+    cable.wait(1000);
+    cable.a_to_b = true;
+    cable.wait(100);
+    EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
+    EXPECT_THAT(cable.b.downs, ElementsAre(Down::loss));
+  }
+}
+
+TEST(Renewal, IsNotPutOffByHandshakesThatFail) {
+  auto cable = connected<Renewer>();
+  cable.a.station().receive(0, noise, 0);
+  for (Milliseconds now = 0; now <= 500; now += 10) {
+    EXPECT_EQ(cable.a.state.log, "+1");
+    // It hears only hellos that do not echo it, and the messages of sessions that it has not opened.
+    cable.b.station().receive(0, drain(cable.a), now);
+    for (Buffer& frame : intact_frames(drain(cable.b))) {
+      const auto type = static_cast<FrameType>(frame[0]);
+      if (type == FrameType::hello) std::fill_n(frame.begin() + 19, sizeof(Nonce), 0);
+      if (type != FrameType::heartbeat) cable.a.station().receive(0, framed(frame), now);
+    }
+    cable.a.station().tick(now);
+  }
+  EXPECT_EQ(cable.a.state.log, "+1-");
+  EXPECT_GT(cable.b.downs.size(), 10);
+}
+
+TEST(Renewal, IsNotAwaitedWithoutACarrierOrAfterSilence) {
+  auto cable = connected<Renewer>();
+  cable.a.station().receive(0, noise, 0);
+  cable.a.station().carrier(0, false, 0);
+  cable.b.station().tick(500);
+  EXPECT_EQ(cable.logs(), "+1- +1-");
+  EXPECT_THAT(cable.a.downs, ElementsAre(Down::loss));
+  cable.now = 500;
+  cable.a.station().carrier(0, true, cable.now);
+  cable.settle();
+  EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
 }
 
 void expect_refusals(Cable& cable, const Refusal& by_a, const Refusal& by_b) {

@@ -86,6 +86,13 @@ struct Reelection {
     return {"greets its new neighbour"};
   }
 
+  /// The link lost data and is back. No election comes between its down and its up: if the link is a
+  /// bridge, that would give the far side a leader of its own.
+  Rule on_link_renewed(auto& node, Port port) {
+    node.port(port).up = false;
+    return on_link(node, port, true);
+  }
+
   // Without this, two lone leaders that see their link at different times would both lead for ever.
   Rule on_message(auto& node, Port in, const Up& up) {
     if (!node.port(in).up) return {"that link is down, drops it"};

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "elect/link/events.hpp"
 #include "elect/link/frame.hpp"
@@ -45,7 +46,14 @@ struct Stamp {
 };
 
 /// What a call did that the protocol must hear of.
-enum class Change : std::uint8_t { none, up, down, message };
+enum class Change : std::uint8_t {
+  none,
+  up,
+  down,
+  interrupted,  ///< Down, but the neighbour is still there, so it may be back in a moment.
+  renewed,      ///< Up, after a down that was held back.
+  message,
+};
 
 /// One end of a link, with its buffers. A host keeps one for each port, and Station drives it.
 ///
@@ -75,8 +83,13 @@ class Endpoint {
     if (present == (state_ != State::no_carrier)) return Change::none;
     refusals_told_ = 0;
     if (present) return begin_anew(host, port, Down::carrier, now);
-    return leave(host, port, Down::carrier, State::no_carrier);
+    const Change change = leave(host, port, Down::carrier, State::no_carrier);
+    return std::exchange(held_, false) ? Change::down : change;
   }
+
+  /// After `Change::interrupted`. The next change is then `renewed`, or else `down` once the carrier goes
+  /// or the ended session would have timed out.
+  void hold_back() { held_ = true; }
 
   [[gnu::noinline]] Change take(auto& host, Port port, std::uint8_t byte, Milliseconds now) {
     if (state_ == State::no_carrier) return Change::none;
@@ -101,15 +114,15 @@ class Endpoint {
 
   [[gnu::noinline]] Change tick(auto& host, Port port, Milliseconds now) {
     if (due_in(host.timing(), now) > 0) return Change::none;
-    if (is_up() && now - heard_at_ >= host.timing().timeout)
-      return begin_anew(host, port, Down::timeout, now);
+    const bool silent = now - heard_at_ >= host.timing().timeout;
+    if (silent && is_up()) return begin_anew(host, port, Down::timeout, now);
     beat(host, port, now);
-    return Change::none;
+    return silent && std::exchange(held_, false) ? Change::down : Change::none;
   }
 
   Milliseconds due_in(const Timing& timing, Milliseconds now) const {
     if (state_ == State::no_carrier) return never;
-    if (!is_up()) return remaining(timing.heartbeat, now - beat_at_);
+    if (!is_up() && !held_) return remaining(timing.heartbeat, now - beat_at_);
     return std::min(remaining(std::min(timing.heartbeat, their_heartbeat_), now - beat_at_),
                     remaining(timing.timeout, now - heard_at_));
   }
@@ -153,7 +166,7 @@ class Endpoint {
     state_ = next;
     if (!was_up) return Change::none;
     host.link_down(port, why);
-    return Change::down;
+    return why == Down::loss || why == Down::neighbour ? Change::interrupted : Change::down;
   }
 
   Change begin_anew(auto& host, Port port, Down why, Milliseconds now) {
@@ -171,7 +184,7 @@ class Endpoint {
     heard_at_ = now;
     beat(host, port, now);  // It brings the other end up, ahead of any message.
     host.link_up(port, neighbour_);
-    return Change::up;
+    return std::exchange(held_, false) ? Change::renewed : Change::up;
   }
 
   Change refuse(auto& host, Port port, const Refusal& refusal, Milliseconds now) {
@@ -237,6 +250,7 @@ class Endpoint {
   Milliseconds heard_at_ = 0, beat_at_ = 0, their_heartbeat_ = 0;
   State state_ = State::no_carrier;
   std::uint8_t refusals_told_ = 0;  ///< A bit for each cause.
+  bool held_ = false;               ///< The link is down, and the protocol has not been told.
   Id neighbour_{};
   FrameReader<capacity> reader_;
   FrameWriter<capacity> writer_;

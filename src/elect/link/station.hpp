@@ -22,6 +22,9 @@
 //
 // No member may call into the same node's station, not even `write` when it finds the connection
 // closed. Note the event, and pass it on once the station's call has returned.
+//
+// A protocol with `on_link_renewed(node, port)` gets that one call in place of a down and an up, if a link
+// that lost data is back within the timeout. The host hears of both at once in any case.
 #pragma once
 
 #include <algorithm>
@@ -113,7 +116,12 @@ class Station {
  private:
   // Not inlined, so that its locals are off the stack when a message is delivered.
   [[gnu::noinline]] void pass_on(Port port, Change change) const {
-    if (change != Change::up && change != Change::down) return;
+    if (change == Change::none || change == Change::message) return;
+    if constexpr (requires(Protocol& protocol, Node& node) { protocol.on_link_renewed(node, port); }) {
+      if (change == Change::interrupted) return host_->endpoint(port).hold_back();
+      if (change == Change::renewed)
+        return command([&](Protocol& protocol, Node& node) { protocol.on_link_renewed(node, port); });
+    }
     command([&](Protocol& protocol, Node& node) { protocol.on_link(node, port, change == Change::up); });
   }
 
