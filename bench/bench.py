@@ -11,6 +11,7 @@ from measure import BUILD, ELECT, fastest_of_each, measure
 from replay_page import replay
 
 HEAP = BUILD / "bench" / "heap"
+FIRMWARE = BUILD / "bench" / "firmware_bench"
 
 
 def trials(network: str, count: int, *options: object, threads: int = 1) -> list[object]:
@@ -60,8 +61,18 @@ def large() -> None:
         print(f"{'run ' + network:34} {run.seconds:8.3f} s {run.peak_mib:8.0f} MiB")
 
 
+def firmware() -> None:
+    print("calls timed within the process; an election is all modules' work, with their simulated cables")
+    for modules in [5, 50, 500]:
+        ns = measure(FIRMWARE, modules).json
+        print(
+            f"tree of {modules:3} modules {ns['byte']:8.1f} ns per received byte {ns['tick']:8.1f} ns per idle tick"
+            f" {ns['election']:12.0f} ns per election"
+        )
+
+
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, live]
+    section.__name__: section for section in [fair, kkm, threads, large, check, load, formats, replay, live, firmware]
 }
 
 
