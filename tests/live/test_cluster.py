@@ -3,6 +3,7 @@ import json
 import math
 import os
 import signal
+import subprocess
 
 import pytest
 from live_nodes import VERIFY, agreed_leader, is_running, wait_for
@@ -49,6 +50,13 @@ def test_nobody_may_lead(elect):
 def test_a_program_with_its_own_protocol_has_clusters_too(elect):
     elect.path = elect.path.parent / "examples/hirschberg_sinclair"
     assert agreed_leader(list(once(elect, "path:2").values()))
+
+
+def test_a_reader_that_leaves_ends_an_idle_cluster(lab):
+    cluster = lab.spawn(lab.elect.path, "cluster", "path:1", stdout=subprocess.PIPE)
+    next(line for line in cluster.stdout if json.loads(line)["event"] == "leader")
+    cluster.stdout.close()
+    assert cluster.wait(60) == 0
 
 
 def test_too_large_a_network(elect):

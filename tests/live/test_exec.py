@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -25,6 +26,29 @@ def test_no_descendant_outlives_a_killed_daemon(lab):
     pids = family(lab)
     node.crash()
     wait_for(lambda: not any(map(is_running, pids)))
+
+
+@pytest.mark.parametrize("with_daemon", [True, False])
+def test_the_process_group_dies_with_the_keeper(lab, with_daemon):
+    script = lab.script('trap "" TERM HUP IO; sleep 100 & echo "$PPID\n$$\n$!" > pids; wait')
+    node = lab.start("a", "", "--exec", script, grace="0")
+    pids = family(lab)
+    if with_daemon:
+        node.send_signal(signal.SIGSTOP)  # So that it cannot be the one to clean up.
+    os.kill(int(pids[0]), signal.SIGKILL)
+    if with_daemon:
+        node.crash()
+    wait_for(lambda: not any(map(is_running, pids)))
+
+
+def test_a_deposed_leader_says_so_while_its_program_stops(lab):
+    old = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0")
+    pids = family(lab)
+    lab.clique("bc")
+    lab.start("d", "ab", "--weight", 0)
+    assert lab.agree("abcd") != "a"
+    assert all(map(is_running, pids))
+    old.crash()
 
 
 def test_a_program_that_ignores_term_is_killed_before_the_daemon_exits(lab):
@@ -85,9 +109,9 @@ def test_a_program_that_ends_makes_its_node_resign(lab):
     wait_for(lambda: lab.agree("ab") != first)
 
 
-def test_a_lone_node_restarts_its_program_after_a_pause(lab):
-    lab.start("a", "", "--exec", lab.script("date +%s.%N >> starts"), grace="0")
-    wait_for(lambda: len(lab.lines("starts")) >= 2)
+def test_a_lone_node_restarts_its_program_after_growing_pauses(lab):
+    node = lab.start("a", "", "--exec", lab.script("date +%s.%N >> starts"), grace="0")
+    node.logs("will not start it for 2s")
     first, second = map(float, lab.lines("starts")[:2])
     assert second - first > 0.9
 
@@ -98,6 +122,30 @@ def test_a_stalled_reader_of_the_events_holds_nothing_up(lab):
     wait_for(lambda: follower.latest.get("epoch", 0) > 200)
     assert node.finish() == 0
     node.stdout.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "does not begin with #!"),
+        ("sleep 5\n", "does not begin with #!"),
+        ("\ufeff#!/bin/sh\n", "does not begin with #!"),
+        ("#!/bin/sh -e\r\nsleep 5\r\n", "CRLF"),
+        ("#! /no/shell -e\n", "'/no/shell', is no executable file"),
+        ("#!/usr/bin/env no-such-shell\n", "'no-such-shell', is not on the PATH"),
+    ],
+)
+def test_a_script_that_cannot_start_is_refused_with_the_cause(lab, text, cause):
+    (lab.folder / lab.elect.write("job", text)).chmod(0o755)
+    node = lab.start("a", "", "--exec", "./job")
+    assert node.wait(60) == 2
+    assert cause in node.log and node.events == []
+
+
+@pytest.mark.parametrize("program", ["true", "./job"])
+def test_a_binary_or_a_script_for_env_runs(lab, program):
+    (lab.folder / lab.elect.write("job", "#!/usr/bin/env sh")).chmod(0o755)
+    lab.start("a", "", "--exec", program, grace="0").logs("exited with status 0")
 
 
 @pytest.mark.parametrize("program", ["./key", "/", "sleep 5"])

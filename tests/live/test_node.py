@@ -1,6 +1,7 @@
 import os
 import random
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -50,6 +51,33 @@ def test_a_follower_that_wakes_alone_does_not_lead(lab):
     assert "leader" not in kinds(follower.events)
 
 
+def test_an_announcement_from_before_a_freeze_does_not_let_a_follower_lead(lab):
+    times = ["--heartbeat", "25ms"]
+    leader = lab.start("a", "b", *times, "--rotate", "1ms", "--weight", 1e9, timeout="200ms")
+    follower = lab.start("b", "a", *times, "--weight", 0.1, timeout="200ms")
+    for _ in range(30 if VERIFY else 8):
+        wait_for(lambda: leader.latest.get("members") == 2)
+        follower.send_signal(signal.SIGSTOP)
+        frozen = time.time()
+        wait_for(lambda: leader.latest.get("members") == 1)
+        follower.send_signal(signal.SIGCONT)
+        wait_for(lambda: leader.latest.get("members") == 2)
+        assert "leader" not in kinds(event for event in follower.events if event["time"] > frozen)
+
+
+def test_a_stall_that_drops_no_link_does_not_delay_a_failover(lab):
+    lab.start("a", "", "--heartbeat", "20ms", grace="0")
+    lab.agree("a")
+    follower = lab.start("b", "a", "--heartbeat", "20ms", grace="1h", timeout="1s")
+    assert lab.agree("ab") == "a"
+    follower.send_signal(signal.SIGSTOP)
+    time.sleep(0.7)
+    follower.send_signal(signal.SIGCONT)
+    time.sleep(0.5)
+    lab.nodes["a"].crash()
+    lab.agree("b")
+
+
 @pytest.mark.parametrize("names", ["ab", "abcd"])
 def test_restarting_followers_leaves_the_leader_and_its_program_alone(lab, names):
     options = ["--exec", lab.script(RECORD_START)]
@@ -67,15 +95,25 @@ def test_restarting_followers_leaves_the_leader_and_its_program_alone(lab, names
 
 
 def test_a_restarted_node_displaces_its_old_connection(lab):
-    lab.clique("ab")
+    lab.clique("ab", "--heartbeat", "50ms")
     frozen = lab.nodes["b"]
     frozen.send_signal(signal.SIGSTOP)
     lab.start("b", "a", place="B")
     lab.nodes["a"].logs("lost b: it has restarted")
     lab.agree("aB")
     frozen.send_signal(signal.SIGCONT)
-    lab.nodes["a"].logs("two running nodes have that name")
+    frozen.logs("it is linked to another node that has this node's name")
     lab.agree("aB")
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_a_second_node_of_a_name_is_told_and_displaces_nobody(lab, names):
+    hub, name = names
+    lab.clique(names, "--heartbeat", "10s")
+    twin = lab.start(name, hub, place="twin")
+    twin.logs("it is linked to another node that has this node's name")
+    lab.nodes[hub].logs("a running node has that name already")
+    assert "lost" not in lab.nodes[hub].log + lab.nodes[name].log and "linked to " + hub + "\n" not in twin.log
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
@@ -97,6 +135,17 @@ def test_a_part_below_the_minimum_has_no_leader(lab):
         assert [lab.nodes[name].latest[key] for key in ("event", "leader", "members")] == ["electing", None, 2]
     lab.start(gone, "abc", "--min-members", 3)
     lab.agree("abc")
+
+
+def test_a_leader_that_leaves_too_few_behind_gets_no_successor(lab):
+    old = lab.clique("abc", "--min-members", 3)
+    others = [lab.nodes[name] for name in without("abc", old)]
+    seen = [len(node.events) for node in others]
+    assert lab.nodes[old].finish() == 0
+    assert lab.nodes[old].latest["event"] == "electing"
+    for node, start in zip(others, seen, strict=True):
+        wait_for(lambda node=node: "reason" in node.latest)
+        assert "leader" not in kinds(node.events[start:])
 
 
 def test_weight_zero_never_leads(lab):
@@ -126,13 +175,42 @@ def test_one_end_may_list_the_other_by_host_name(lab, names):
     lab.nodes[called].logs(f"linked to {caller}, which is not listed here")
 
 
-def test_a_reader_that_leaves_ends_the_node(lab):
-    reader, writer = os.pipe()
-    os.close(reader)
-    node = lab.start("a", "", stdout=writer)
-    os.close(writer)
+SLOW_RESOLVER = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <netdb.h>
+#include <string.h>
+#include <unistd.h>
+int getaddrinfo(const char* host, const char* port, const struct addrinfo* hints, struct addrinfo** found) {
+  while (strcmp(host, "slow") == 0) pause();
+  return ((__typeof__(getaddrinfo)*)dlsym(RTLD_NEXT, "getaddrinfo"))("127.0.0.1", port, hints, found);
+}
+"""
+
+
+def test_a_slow_name_holds_up_neither_the_others_nor_the_exit(lab):
+    resolver = lab.folder / "resolver.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", resolver], input=SLOW_RESOLVER.encode(), check=True)
+    lab.start("c", "", grace="0")
+    peers = ["--peer", f"b=slow:{lab.port('b')}", "--peer", f"c=quick:{lab.port('c')}"]
+    node = lab.start("a", "", *peers, env={**os.environ, "LD_PRELOAD": str(resolver)})
+    node.logs("linked to c")
+    assert node.finish() == 0
+
+
+def test_a_reader_that_leaves_ends_an_idle_node(lab):
+    node = lab.start("a", "", grace="1h", stdout=subprocess.PIPE)
+    node.stdout.readline()
+    node.stdout.close()
     assert node.wait(60) == 2
     assert "cannot write an event" in node.log
+
+
+def test_closed_standard_descriptors_go_to_nothing_else(lab):
+    lab.start("b", "", grace="0")
+    node = lab.start("a", "b", preexec_fn=lambda: os.closerange(0, 3))
+    lab.nodes["b"].logs("linked to a")
+    assert [os.readlink(f"/proc/{node.pid}/fd/{number}") for number in range(3)] == ["/dev/null"] * 3
 
 
 def resident_kib(node):

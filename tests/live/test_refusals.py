@@ -38,12 +38,20 @@ def test_a_key_survives_an_editor_and_may_be_shared_with_a_group(lab):
         ("elect-key-2:c0ffee", 0o600, "format other than 1"),
         ("elect-key-1:c0ffee", 0o600, "64 hexadecimal digits"),
         ("elect-key-1:" + "c0ffee00" * 8, 0o644, "chmod 600"),
+        ("elect-key-1:" + "c0ffee00" * 8, 0o660, "chmod g-w"),
     ],
 )
 def test_a_bad_key_file_is_explained_but_not_shown(lab, text, mode, cause):
     node = lab.start("a", "", key=write_key(lab, text, mode))
     assert node.wait(60) == 2
     assert cause in node.log and "c0ffee" not in node.log
+
+
+@pytest.mark.parametrize("prefix", ["elect-key-1:", ""])
+def test_a_key_in_place_of_its_path_is_not_shown(lab, prefix):
+    node = lab.start("a", "", key=prefix + "c0ffee00" * 8)
+    assert node.wait(60) == 2
+    assert "not the key itself" in node.log and "c0ffee" not in node.log
 
 
 @pytest.mark.parametrize(
@@ -54,6 +62,8 @@ def test_a_bad_key_file_is_explained_but_not_shown(lab, text, mode, cause):
         (["--neighbour", "b=[::1]:65536"], "from 1 to 65535"),
         (["--neighbour", "b=[::1]:1", "--neighbor", "b=[::1]:2"], "listed twice"),
         (["--neighbour", "x" * 65 + "=[::1]:1"], "1 to 64 bytes"),
+        (["--neighbour", "b=127.0.0.1:1,c=127.0.0.1:2"], "repeat --neighbour"),
+        (["--neighbour", "b=[::1]:1 c=[::1]:2"], "repeat --neighbour"),
         (["--weight", "0.01"], "0, or from 0.1 to 1e9"),
         (["--rotate", "5"], "such as 250ms"),
         (["--rotate", "0"], "at least 1ms"),

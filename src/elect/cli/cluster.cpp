@@ -48,6 +48,7 @@ Command cluster_command() {
   const auto local = std::make_shared<LocalCluster>();
   return {"cluster", "Run a real node process for each node of a network, on this machine", local->options(),
           [local](const Program&) {
+            live::fill_standard_descriptors();
             return local->for_each_network([&](const auto& network) { return local->run(*network); });
           }};
 }

@@ -36,6 +36,7 @@ Command node_command() {
   const auto options = std::make_shared<live::DaemonOptions>();
   return {"node", "Keep a leader among real machines: run one of these on each",
           join({node_options(options->node), daemon_options(*options)}), [options](const Program&) {
+            live::fill_standard_descriptors();
             live::Daemon daemon(*options, printable);
             const StopOnSignal stopper([&daemon] { daemon.stop(); });
             daemon.run();

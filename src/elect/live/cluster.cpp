@@ -140,14 +140,14 @@ Cluster::End Cluster::run(const Observer& observer) {
   std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, children vanish before they can be waited for.
   for (Member& member : members_) start(member);
   while (true) {
-    std::vector<pollfd> watched{{bell_.get(), POLLIN}, {events_in_.get(), POLLIN}};
+    std::vector<pollfd> watched{{bell_.get(), POLLIN}, {events_in_.get(), POLLIN}, {STDOUT_FILENO, 0}};
     for (const Member& member : members_) watched.push_back({member.ending.get(), POLLIN});
     if (poll(watched.data(), watched.size(), -1) < 0 && errno != EINTR)
       or_throw(-1, "cannot watch the cluster");
-    if (watched[0].revents != 0) return End::stopped;
+    if (watched[0].revents != 0 || watched[2].revents != 0) return End::stopped;
     if (watched[1].revents != 0 && read_events(observer)) return *outcome();
     for (std::size_t index = 0; index < members_.size(); ++index) {
-      if (watched[index + 2].revents != 0) bury(members_[index], observer);
+      if (watched[index + 3].revents != 0) bury(members_[index], observer);
     }
     if (const auto end = outcome()) return *end;
   }

@@ -34,6 +34,7 @@ class Cluster {
   Cluster(const Network& network, const ClusterOptions& options);
   ~Cluster();
 
+  /// It also stops when the reader of standard output leaves.
   End run(const Observer& observer);
   /// Safe in a signal handler.
   void stop();

@@ -1,5 +1,6 @@
 #include "elect/live/daemon.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,9 +11,17 @@ namespace elect::live {
 namespace {
 
 /// Or a program that fails at once would keep the whole network electing.
-constexpr Duration restart_pause{1000};
+constexpr Duration first_restart_pause{1000}, longest_restart_pause{30'000};
+/// A program that ends sooner than this after a pause doubles the next one.
+constexpr Duration steady_run{10'000};
 
 }  // namespace
+
+void fill_standard_descriptors() {
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(standard, F_GETFD) < 0) or_throw(open("/dev/null", O_RDWR), "cannot open /dev/null");
+  }
+}
 
 Daemon::Daemon(const DaemonOptions& options, std::string (*printable)(std::string_view))
     : name_(options.node.name),
@@ -22,8 +31,8 @@ Daemon::Daemon(const DaemonOptions& options, std::string (*printable)(std::strin
       node_(options.node,
             {.gained = [this](const Status& status) { start_job(status); },
              .lost = [this] { job_.reset(); },
-             .changed = [this](const Status& status) { events_.write(event_line(name_, status)); },
-             .log = [this](const std::string& line) { log(line); }}),
+             .log = [this](const std::string& line) { log(line); },
+             .noticed = [this](const Status& status) { events_.write(event_line(name_, status)); }}),
       events_(STDOUT_FILENO,
               [this](int error) {
                 output_error_ = error;
@@ -47,8 +56,11 @@ void Daemon::start_job(const Status& status) {
       .delay = std::max(Duration(0), std::chrono::ceil<Duration>(next_start_ - Clock::now())),
       .stop_timeout = stop_timeout_};
   job_.emplace(options, [this](const std::string& how) {
-    log(fmt::format("{} {}, so this node resigns", program_, how));
-    next_start_ = Clock::now() + restart_pause;
+    const bool again = restart_pause_ != Duration(0) && Clock::now() < next_start_ + steady_run;
+    restart_pause_ = again ? std::min(2 * restart_pause_, longest_restart_pause) : first_restart_pause;
+    next_start_ = Clock::now() + restart_pause_;
+    log(fmt::format("{} {}, so this node resigns, and will not start it for {}s", program_, how,
+                    restart_pause_.count() / 1000));
     node_.resign();
   });
 }

@@ -17,6 +17,9 @@ struct DaemonOptions {
   Duration stop_timeout{5000};
 };
 
+/// Opens /dev/null for each that is closed. Or a socket would get its number, and then the events or the log.
+void fill_standard_descriptors();
+
 /// A node that prints its events and its log, and runs a program while it leads.
 class Daemon {
  public:
@@ -39,6 +42,7 @@ class Daemon {
   Node node_;
   std::atomic<int> output_error_ = 0;
   LineWriter events_, log_;
+  Duration restart_pause_{};
   Clock::time_point next_start_;
   std::optional<Job> job_;
 };

@@ -40,4 +40,21 @@ struct Introduction {
   }
 };
 
+/// The last frame to a node whose name another one holds. It could not work that out for itself.
+struct NameTaken {
+  static constexpr std::uint8_t frame_type = 0xff;
+
+  static link::Bytes seal(link::FrameWriter<Introduction::capacity>& writer) {
+    return writer.frame(writer.seal(wire::put(writer.content(), frame_type)));
+  }
+
+  /// Reads on in a stream of frames.
+  static bool comes_in(link::Bytes bytes, Introduction::Reader& reader) {
+    for (const std::uint8_t byte : bytes) {
+      if (reader.take(byte) == link::Framing::intact && reader.content()[0] == frame_type) return true;
+    }
+    return false;
+  }
+};
+
 }  // namespace elect::live

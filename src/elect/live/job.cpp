@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "elect/live/keeper.hpp"
 #include "elect/live/process.hpp"
@@ -28,13 +30,37 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
 
 /// Waits for the keeper's end, and gives the program's wait status.
 int await_keeper(pid_t keeper, int lifeline) {
-  pid_t program = 0;
   int status = 0;
-  const bool started = recv(lifeline, &program, sizeof program, 0) > 0;
   const bool reported = recv(lifeline, &status, sizeof status, 0) > 0;
-  if (started && !reported) kill(-program, SIGKILL);  // Someone has killed the keeper.
   waitpid(keeper, reported ? nullptr : &status, 0);
   return status;
+}
+
+bool is_executable_file(const std::string& path) {
+  return access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path);
+}
+
+/// Throws if this is a script that the kernel, or env, could not start.
+void check_interpreter(const std::string& path) {
+  std::string head(256, '\0');  // As much as the kernel reads.
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return;  // A binary need not be readable.
+  head.resize(file.read(head.data(), std::ssize(head)).gcount());
+  if (!head.starts_with("#!")) {
+    if (head.find('\0') != head.npos) return;
+    throw InputError("{} does not begin with #!; make its first line #!/bin/sh or the like", path);
+  }
+  const std::string line = head.substr(2, head.find('\n') - 2);
+  if (line.ends_with('\r'))
+    throw InputError("{} has Windows line ends (CRLF); convert it with dos2unix", path);
+  std::string interpreter, argument;
+  std::istringstream(line) >> interpreter >> argument;
+  if (!is_executable_file(interpreter))
+    throw InputError("the interpreter of {}, '{}', is no executable file", path, interpreter);
+  const bool env_searches = interpreter.ends_with("/env") && !argument.empty() &&
+                            !argument.starts_with('-') && argument.find_first_of("=/") == argument.npos;
+  if (env_searches && !find_program(argument))
+    throw InputError("the interpreter of {}, '{}', is not on the PATH", path, argument);
 }
 
 }  // namespace
@@ -42,9 +68,12 @@ int await_keeper(pid_t keeper, int lifeline) {
 std::string locate_program(const std::string& program) {
   const bool is_path = program.find('/') != program.npos;
   const std::string path = is_path ? program : find_program(program).value_or("");
-  if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path)) return path;
-  throw InputError("'{}' is no executable file{}; for arguments or shell syntax, give a script", program,
-                   is_path ? "" : " on the PATH");
+  if (!is_executable_file(path)) {
+    throw InputError("'{}' is no executable file{}; for arguments or shell syntax, give a script", program,
+                     is_path ? "" : " on the PATH");
+  }
+  check_interpreter(path);
+  return path;
 }
 
 Job::Job(const JobOptions& options, std::function<void(const std::string&)> on_end) {

@@ -18,7 +18,7 @@ struct JobOptions {
   Duration stop_timeout{};             ///< From TERM to KILL.
 };
 
-/// The path of an executable file, as given or from the PATH. Throws an InputError.
+/// The path of an executable file, as given or from the PATH. Throws an InputError if it cannot run.
 std::string locate_program(const std::string& program);
 
 /// A running program. Neither it nor any descendant outlives this object, or this process.

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -34,15 +35,25 @@ void arrange_descriptors(int socket) {
   _exit(126);
 }
 
+/// Has the kernel kill this process's group when the pipe closes, as it does however the keeper dies.
+/// Both ends are armed, since only the one that closes last gives a signal.
+bool arm(const std::array<int, 2>& tripwire) {
+  return std::ranges::all_of(tripwire, [](int end) {
+    return fcntl(end, F_SETOWN, -getpid()) == 0 && fcntl(end, F_SETSIG, SIGKILL) == 0 &&
+           fcntl(end, F_SETFL, O_ASYNC) == 0;
+  });
+}
+
 pid_t start(const Charge& charge) {
-  const pid_t keeper = getpid(), program = fork();
+  std::array<int, 2> tripwire{};
+  const pid_t keeper = getpid(), program = pipe2(tripwire.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (program > 0) {
     setpgid(program, program);  // As it does itself, but a signal to the group may come first.
     return program;
   }
   if (program == 0) {
     become_dependent_of(keeper);
-    execve(charge.arguments[0], charge.arguments, charge.environment);
+    if (arm(tripwire)) execve(charge.arguments[0], charge.arguments, charge.environment);
   }
   std::perror(charge.arguments[0]);
   _exit(127);
@@ -71,9 +82,7 @@ void kill_children() {
 
 class Keeper {
  public:
-  explicit Keeper(const Charge& charge) : stop_timeout_(charge.stop_timeout), program_(start(charge)) {
-    send(lifeline, &program_, sizeof program_, MSG_NOSIGNAL);
-  }
+  explicit Keeper(const Charge& charge) : stop_timeout_(charge.stop_timeout), program_(start(charge)) {}
 
   void see_to_the_end() {
     sigset_t child_ended;
@@ -135,7 +144,7 @@ class Keeper {
 }  // namespace
 
 void keep(const Charge& charge) {
-  // Whoever kills the daemon by its group or its name must miss the keeper.
+  // Whoever kills the daemon by its group or its process name should miss the keeper.
   setsid();
   prctl(PR_SET_NAME, "job-keeper");
   prctl(PR_SET_CHILD_SUBREAPER, 1);

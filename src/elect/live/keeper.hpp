@@ -9,7 +9,7 @@ struct Charge {
   char* const* environment;
   Duration delay, stop_timeout;
   /// A socket to the daemon. A byte from it asks for a gentle stop, and its end for an instant one. The
-  /// keeper sends the program's process id and, once no descendant is left, its wait status.
+  /// keeper sends the program's wait status once no descendant is left.
   int lifeline;
 };
 

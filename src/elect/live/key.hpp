@@ -14,7 +14,7 @@ struct Key {
 
   static Key fresh();
 
-  /// Throws an InputError if the file holds no key, or if everyone can read it.
+  /// Throws an InputError if the file holds no key, if everyone can read it, or if its group can write it.
   static Key read(const std::string& path);
 
   /// Makes a file for its owner alone. It never replaces one.

@@ -1,5 +1,7 @@
 #include "elect/live/line_writer.hpp"
 
+#include <poll.h>
+
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -11,6 +13,7 @@ namespace elect::live {
 
 struct LineWriter::Backlog {
   static constexpr std::size_t max_lines = 4096;
+  static constexpr std::chrono::milliseconds reader_check_period{250};
 
   std::mutex mutex;
   std::condition_variable changed;
@@ -21,7 +24,10 @@ struct LineWriter::Backlog {
   void drain_into(int descriptor) {
     std::unique_lock lock(mutex);
     while (true) {
-      changed.wait(lock, [this] { return closing || !lines.empty(); });
+      while (!changed.wait_for(lock, reader_check_period, [this] { return closing || !lines.empty(); })) {
+        pollfd reader_gone{descriptor, 0};
+        if (on_failure && poll(&reader_gone, 1, 0) > 0) on_failure(EPIPE);
+      }
       if (lines.empty()) break;
       const std::string line = std::move(lines.front());
       lines.pop_front();

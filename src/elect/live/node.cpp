@@ -32,9 +32,10 @@ class Node::Runner {
  public:
   Runner(const NodeOptions& options, Callbacks callbacks)
       : period_(options.rotate),
+        min_members_(options.min_members),
         callbacks_(std::move(callbacks)),
         participant_(Participant::make(
-            options, {[this](const Status& status) { push(news_, News{status, obeyed_}); },
+            options, {[this](const Status& status) { notice(status); },
                       [this](const std::string& line) { push(lines_, line); }, [this] { ++obeyed_; }})) {}
 
   void end() {
@@ -51,6 +52,7 @@ class Node::Runner {
     attempt([this] { hand_over(); });
     participant_->stop();
     links.join();
+    attempt([this] { abdicate(); });
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -76,6 +78,14 @@ class Node::Runner {
       if (!failure_) failure_ = std::current_exception();
       ask(stop_asked);
     }
+  }
+
+  void notice(const Status& status) {
+    const bool leads = status.state == State::leader;
+    if (!leads || !stop_asked) call(callbacks_.noticed, status);
+    members_led_ = leads ? status.members : 0;
+    last_epoch_ = status.epoch;
+    push(news_, News{status, obeyed_});
   }
 
   void serve() {
@@ -122,7 +132,7 @@ class Node::Runner {
 
   /// Stays for the election of a successor, which may need this node's links.
   void hand_over() {
-    if (!protocol_leads_) return;
+    if (members_led_ == 0 || is_needed()) return;
     step_down(StepDown::resign);
     const auto deadline = Clock::now() + longest_hand_over;
     while (Clock::now() < deadline) {
@@ -132,13 +142,23 @@ class Node::Runner {
         continue;
       }
       act_on(*news);
-      if (news->status.members != 0 && (news->step_downs == ordered_ || !protocol_leads_)) return;
+      if (news->status.members != 0 && (news->step_downs == ordered_ || members_led_ == 0)) return;
     }
+  }
+
+  /// Whether the others are too few without this leader, so that a successor would last only a moment.
+  bool is_needed() const { return min_members_ > 1 && members_led_ == min_members_; }
+
+  /// With no hand-over, the protocol does not report the end of the term.
+  void abdicate() {
+    if (!is_needed() || failure_) return;
+    const Status status{.epoch = last_epoch_ + 1};
+    call(callbacks_.noticed, status);
+    call(callbacks_.changed, status);
   }
 
   template <class Item>
   void push(std::deque<Item>& queue, const Item& item) {
-    if constexpr (std::is_same_v<Item, News>) protocol_leads_ = item.status.state == State::leader;
     const std::lock_guard lock(mutex_);
     if (queue.size() == max_backlog) queue.pop_front();
     queue.push_back(item);
@@ -167,9 +187,12 @@ class Node::Runner {
   }
 
   std::optional<Duration> period_;
+  std::uint32_t min_members_;
   Callbacks callbacks_;
   Descriptor bell_{or_throw(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "cannot start a node")};
-  std::atomic<bool> has_run_ = false, protocol_leads_ = false;
+  std::atomic<bool> has_run_ = false;
+  std::atomic<std::uint32_t> members_led_ = 0;  ///< By the protocol's latest report; 0 unless it leads.
+  std::uint64_t last_epoch_ = 0;                ///< Belongs to the links' thread until that ends.
   std::mutex running_;
 
   std::mutex mutex_;  ///< Guards the next three.

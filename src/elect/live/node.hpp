@@ -9,8 +9,8 @@
 
 namespace elect::live {
 
-/// All are optional, and all run on the thread that calls `Node::run`. The links are served by another
-/// thread, so a slow callback misses no heartbeat; but the next callback waits for it.
+/// All are optional, and all but `noticed` run on the thread that calls `Node::run`. The links are served by
+/// another thread, so a slow callback misses no heartbeat; but the next callback waits for it.
 struct Callbacks {
   std::function<void(const Status&)> gained;
   /// Follows each `gained` exactly once, even one that threw. The node hands over only once it returns.
@@ -19,6 +19,8 @@ struct Callbacks {
   std::function<void(const Status&)> changed;
   /// A line for people: a link that came or went, or a refusal with its cause. Limited in rate.
   std::function<void(const std::string&)> log;
+  /// Like `changed`, but at once, even while `lost` is busy. It runs on the links' thread and must not wait.
+  std::function<void(const Status&)> noticed;
 };
 
 /// One node of a real network. docs/live.md says what is promised.

@@ -16,6 +16,16 @@ void validate_name(std::string_view name) {
                    max_name_bytes, name);
 }
 
+/// A name may hold any of these signs, but NAME=HOST:PORT and a separator is the start of a list.
+bool begins_list(std::string_view name) {
+  for (std::size_t colon = name.find(':', name.find('=')); colon != name.npos;
+       colon = name.find(':', colon + 1)) {
+    const std::size_t end = name.find_first_not_of("0123456789", colon + 1);
+    if (end != colon + 1 && end != name.npos && name.find_first_of(",; ", end) == end) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Address Address::parse(std::string_view text) {
@@ -23,7 +33,7 @@ Address Address::parse(std::string_view text) {
   std::string_view host = text.substr(0, colon);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   if (bracketed) host = host.substr(1, host.size() - 2);
-  if (colon == text.npos || host.empty() || host.find_first_of(bracketed ? "[]/ " : "[]/ :") != host.npos)
+  if (colon == text.npos || host.empty() || host.find_first_of(bracketed ? "[]/ ," : "[]/ ,:") != host.npos)
     throw InputError("'{}' is no address; write HOST:PORT, such as 10.0.0.2:7400 or [::1]:7400", text);
   const std::uint64_t port = parse_count(text.substr(colon + 1), fmt::format("the port in {}", text));
   if (port == 0 || port > UINT16_MAX) throw InputError("the port in {} must be from 1 to 65535", text);
@@ -46,6 +56,10 @@ void NodeOptions::validate() const {
     throw InputError("a node can have {} neighbours, not {}", max_neighbours, neighbours.size());
   std::set<std::string_view> names;
   for (const Neighbour& neighbour : neighbours) {
+    if (begins_list(neighbour.name)) {
+      throw InputError("'{}={}' lists several neighbours; repeat --neighbour for each", neighbour.name,
+                       neighbour.address.text());
+    }
     validate_name(neighbour.name);
     if (!names.insert(neighbour.name).second)
       throw InputError("the neighbour {} is listed twice; give each one address", neighbour.name);

@@ -1,6 +1,7 @@
 #include "elect/live/participant.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -45,6 +46,8 @@ class Host final : public Participant, Switchboard::Client {
 
   void run() override {
     begin_grace();
+    for (Port port = 0; port < board_.listed(); ++port) awaited_[port] = {};
+    if (awaited_.empty()) awaited_[no_port] = {};  // A node that lists nobody cannot know who will call.
     station_.start();
     board_.run();
   }
@@ -74,10 +77,7 @@ class Host final : public Participant, Switchboard::Client {
   void write(Port port, link::Bytes bytes) { board_.write(port, bytes); }
   void refused(Port port, const link::Refusal& refusal) { board_.hang_up(port, explain(refusal)); }
 
-  void link_up(Port port, const NodeId& /*neighbour*/) {
-    board_.link_is_up(port);
-    if (port < awaited_.size()) awaited_[port] = false;
-  }
+  void link_up(Port port, const NodeId& /*neighbour*/) { board_.link_is_up(port); }
 
   void link_down(Port port, link::Down why) {
     if (why != link::Down::carrier) board_.hang_up(port, explain(why));
@@ -89,6 +89,7 @@ class Host final : public Participant, Switchboard::Client {
       if (standing.role != Role::leader) observer_.changed(status);
       return;
     }
+    if (standing.role == Role::follower && grace_ends_) meet_leader(standing.epoch);
     status.members = standing.members;
     if (standing.role != Role::undecided) {
       status.state = standing.role == Role::leader ? State::leader : State::follower;
@@ -111,21 +112,35 @@ class Host final : public Participant, Switchboard::Client {
   static link::Milliseconds wrapped(Duration time) { return static_cast<link::Milliseconds>(time.count()); }
   link::Milliseconds now() const { return wrapped(board_.now()); }
 
-  void on_carrier(Port port, bool present) override { station_.carrier(port, present, now()); }
-  void on_bytes(Port port, link::Bytes bytes) override { station_.receive(port, bytes, now()); }
+  void on_carrier(Port port, bool present) override {
+    if (awaited_.contains(port)) awaited_[port] = {};  // Nothing on a new connection is old.
+    station_.carrier(port, present, now());
+  }
+
+  void on_bytes(Port port, link::Bytes bytes) override {
+    station_.receive(port, bytes, now());
+    const auto awaited = awaited_.find(port);
+    if (awaited != awaited_.end() && endpoints_[port].is_up() && board_.now() >= awaited->second)
+      awaited_.erase(awaited);
+  }
+
   void log(const std::string& line) override { observer_.log(line); }
 
   // A follower that wakes to find all its links closed would lead itself until they are back.
   void on_stall() override {
-    if (protocol_.reign == 0) begin_grace();
+    begin_grace();
+    stalled_in_ = protocol_.epoch;
+    for (Port port = 0; port < degree(); ++port) {
+      // What comes at once may have waited in a buffer, with the connection's end behind it.
+      if (endpoints_[port].is_up() || awaited_.contains(port))
+        awaited_[port] = board_.now() + options_.heartbeat;
+    }
   }
 
   Duration on_turn() override {
     station_.tick(now());
-    // A node that lists nobody cannot know who will call.
-    const bool all_linked = !awaited_.empty() && std::ranges::count(awaited_, true) == 0;
-    if (grace_ends_ && (all_linked || board_.now() >= *grace_ends_)) {
-      grace_ends_.reset();
+    if (grace_ends_ && (awaited_.empty() || board_.now() >= *grace_ends_)) {
+      end_grace();
       station_.command([](Protocol& protocol, auto& node) { protocol.on_ready(node); });
     }
     if (retry_at_ && board_.now() >= *retry_at_) {
@@ -137,9 +152,19 @@ class Host final : public Participant, Switchboard::Client {
   }
 
   void begin_grace() {
-    protocol_.newcomer = true;
+    protocol_.newcomer = protocol_.reign == 0;
     grace_ends_ = board_.now() + options_.grace;
-    awaited_.assign(board_.listed(), true);
+  }
+
+  void end_grace() {
+    grace_ends_.reset();
+    awaited_.clear();
+  }
+
+  /// No election ends without this node, so only the result of a later epoch is surely news after a stall.
+  void meet_leader(Epoch epoch) {
+    protocol_.newcomer = epoch <= stalled_in_;
+    if (!protocol_.newcomer) end_grace();
   }
 
   NodeOptions options_;
@@ -151,7 +176,8 @@ class Host final : public Participant, Switchboard::Client {
   std::vector<Endpoint> endpoints_;
   link::Station<Protocol, Host> station_{*this};
   std::optional<Duration> grace_ends_, retry_at_;
-  std::vector<bool> awaited_;
+  std::map<Port, Duration> awaited_;  ///< In the grace, each with the time from which bytes prove its link.
+  Epoch stalled_in_ = 0;
 };
 
 }  // namespace

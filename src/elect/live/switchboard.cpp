@@ -154,9 +154,12 @@ void Switchboard::hear(ConnectionId connection, link::Bytes bytes) {
     if (found == calls_.end()) return;
     Call& call = found->second;
     if (call.peer) {
+      if (NameTaken::comes_in(bytes, call.reader))
+        return end(connection, "it is linked to another node that has this node's name");
       if (call.port == no_port) connect_to_port(connection);
-      if (calls_.contains(connection)) client_.on_bytes(call.port, bytes);
-      return;
+      if (!calls_.contains(connection)) return;
+      lines_[call.port].heard_at = now_;
+      return client_.on_bytes(call.port, bytes);
     }
     const link::Framing framing = call.reader.take(bytes.front());
     if (framing == link::Framing::incomplete) continue;
@@ -173,6 +176,7 @@ void Switchboard::meet(ConnectionId connection, const Introduction& introduction
   call.peer = introduction.from;
   if (const std::string objection = objection_to(call, introduction); !objection.empty())
     return end(connection, objection);
+  if (name_is_taken(introduction.from)) return dismiss(connection, "a running node has that name already");
   if (introduction.from.name < id_.name) return;
   const Port port = port_named(introduction.from.name.text());
   const bool both_dialled =
@@ -189,11 +193,21 @@ std::string Switchboard::objection_to(const Call& call, const Introduction& intr
     return fmt::format("the node there is named {}", name);
   if (call.dialled_for == no_port && introduction.wanted != id_.name)
     return fmt::format("it expects a node named {} here", introduction.wanted.text());
-  // So it had not restarted, and the two would displace each other for ever.
-  const Port port = port_named(name);
-  if (port != no_port && lines_[port].carrier != 0 && lines_[port].displaced == introduction.from)
-    return "two running nodes have that name";
   return "";
+}
+
+/// Only a holder that has fallen silent can be the caller's former self.
+bool Switchboard::name_is_taken(const NodeId& peer) const {
+  const Port port = port_named(peer.name.text());
+  if (port == no_port || lines_[port].carrier == 0) return false;
+  const Line& line = lines_[port];
+  return calls_.at(line.carrier).peer != peer && now_ - line.heard_at < 4 * heartbeat_;
+}
+
+void Switchboard::dismiss(ConnectionId connection, const std::string& why) {
+  link::FrameWriter<Introduction::capacity> writer;
+  transport_.send_last(connection, NameTaken::seal(writer));
+  end(connection, why);
 }
 
 void Switchboard::connect_to_port(ConnectionId connection) {
@@ -204,12 +218,10 @@ void Switchboard::connect_to_port(ConnectionId connection) {
   if (port == no_port)
     return end(connection, fmt::format("{} unlisted nodes are linked already", spare_ports));
   Line& line = lines_[port];
-  if (line.carrier != 0) {
-    const NodeId before = *calls_.at(line.carrier).peer;
-    const bool restarted = before != *call.peer;
-    end(line.carrier, restarted ? "it has restarted" : "it has connected anew");
-    if (restarted) line.displaced = before;
-  }
+  if (line.carrier != 0 && calls_.at(line.carrier).peer != call.peer)
+    dismiss(line.carrier, "it has restarted");
+  if (line.carrier != 0) end(line.carrier, "it has connected anew");
+  line.heard_at = now_;
   line.name = name;
   line.carrier = connection;
   call.port = port;

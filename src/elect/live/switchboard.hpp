@@ -59,8 +59,7 @@ class Switchboard final : Transport::Listener {
     Address address;
     ConnectionId carrier = 0, dialled = 0;
     bool up = false;
-    NodeId displaced;  ///< Who had the port when another of its name took over.
-    Duration dial_at{}, backoff{};
+    Duration heard_at{}, dial_at{}, backoff{};
   };
 
   struct Call {
@@ -84,6 +83,8 @@ class Switchboard final : Transport::Listener {
   void hear(ConnectionId connection, link::Bytes bytes);
   void meet(ConnectionId connection, const Introduction& introduction);
   std::string objection_to(const Call& call, const Introduction& introduction) const;
+  bool name_is_taken(const NodeId& peer) const;
+  void dismiss(ConnectionId connection, const std::string& why);
   void connect_to_port(ConnectionId connection);
   Port port_named(const std::string& name) const;
   void end(ConnectionId connection, const std::string& why);

@@ -10,9 +10,11 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "elect/live/threads.hpp"
 #include "elect/live/tls.hpp"
 #include "elect/support/error.hpp"
 
@@ -52,6 +54,7 @@ class Transport::Loop {
     asio::steady_timer deadline;
     std::string remote_host;
     bool stranger = false;  ///< It called us, and has yet to prove the key.
+    bool parting = false;   ///< It only waits for the other end to close.
     bool closed = false;
     std::array<std::uint8_t, 4096> received;
     std::vector<std::uint8_t> writing, waiting;
@@ -59,18 +62,30 @@ class Transport::Loop {
 
   using Shared = std::shared_ptr<Connection>;
 
+  /// How a look-up's thread, which may outlive the loop, finds its way back.
+  struct Mailbox {
+    std::mutex mutex;
+    Loop* loop = nullptr;
+  };
+
  public:
   Loop(const Address& address, const Key& key, Duration patience, Listener& listener)
       : key_(key), patience_(patience), listener_(listener) {
     try {
       const tcp::endpoint endpoint =
-          *resolver_.resolve(address.host, std::to_string(address.port), flags).begin();
+          *tcp::resolver(io).resolve(address.host, std::to_string(address.port), flags).begin();
       acceptor_ = tcp::acceptor(io, endpoint);
     } catch (const boost::system::system_error& error) {
       throw InputError("cannot listen on {}: {}", address.text(), error.code().message());
     }
     keep_from_children(acceptor_.native_handle());
+    mailbox_->loop = this;
     accept();
+  }
+
+  ~Loop() {
+    const std::lock_guard lock(mailbox_->mutex);
+    mailbox_->loop = nullptr;
   }
 
   ConnectionId dial(const Address& address) {
@@ -78,15 +93,11 @@ class Transport::Loop {
     connection->remote_host = address.host;
     Error is_name;
     const auto number = asio::ip::make_address(address.host, is_name);
-    if (!is_name) {  // Look-ups take turns on one thread, where a slow one would hold this up.
+    if (is_name) {
+      look_up(connection, address);
+    } else {
       connect(connection, {tcp::endpoint(number, address.port)});
-      return connection->id;
     }
-    resolver_.async_resolve(address.host, std::to_string(address.port), flags,
-                            [this, connection](const Error& error, const tcp::resolver::results_type& found) {
-                              if (goes_on(connection, error))
-                                connect(connection, {found.begin(), found.end()});
-                            });
     return connection->id;
   }
 
@@ -103,14 +114,17 @@ class Transport::Loop {
     }
   }
 
-  void close(ConnectionId id) {
+  void send_last(ConnectionId id, std::span<const std::uint8_t> bytes) {
+    send(id, bytes);
     const auto entry = connections_.extract(id);
     if (entry.empty()) return;
-    Connection& connection = *entry.mapped();
-    connection.closed = true;
-    connection.deadline.cancel();
-    Error ignored;
-    connection.stream.next_layer().close(ignored);
+    entry.mapped()->parting = true;
+    limit_wait(entry.mapped());
+  }
+
+  void close(ConnectionId id) {
+    const auto entry = connections_.extract(id);
+    if (!entry.empty()) shut(*entry.mapped());
   }
 
   void set_alarm(Duration delay) {
@@ -129,6 +143,13 @@ class Transport::Loop {
     timer.async_wait([task = std::move(task)](const Error& cancelled) {
       if (!cancelled) task();
     });
+  }
+
+  static void shut(Connection& connection) {
+    connection.closed = true;
+    connection.deadline.cancel();
+    Error ignored;
+    connection.stream.next_layer().close(ignored);
   }
 
   Shared add(tcp::socket socket) {
@@ -170,6 +191,33 @@ class Transport::Loop {
     after(connection->deadline, patience_, [this, connection] { fail(connection, "no handshake in time"); });
   }
 
+  /// A look-up cannot be cancelled, and Asio's would take turns on one thread and hold up the exit. So each
+  /// address gets a thread, and a later call waits for the same one.
+  void look_up(const Shared& connection, const Address& address) {
+    after(connection->deadline, patience_,
+          [this, connection] { fail(connection, "its name was not resolved in time"); });
+    const auto [entry, is_first] = look_ups_.try_emplace(address.text());
+    std::erase_if(entry->second, [](const Shared& earlier) { return earlier->closed; });
+    entry->second.push_back(connection);
+    if (!is_first) return;
+    background_thread([mailbox = mailbox_, address] {
+      asio::io_context own;
+      Error error;
+      const auto found = tcp::resolver(own).resolve(address.host, std::to_string(address.port), flags, error);
+      const std::lock_guard lock(mailbox->mutex);
+      Loop* loop = mailbox->loop;
+      if (loop != nullptr)
+        loop->post([=] { loop->finish_look_up(address, error, {found.begin(), found.end()}); });
+    }).detach();
+  }
+
+  void finish_look_up(const Address& address, const Error& error, const std::vector<tcp::endpoint>& found) {
+    const auto entry = look_ups_.extract(address.text());
+    for (const Shared& connection : entry.mapped()) {
+      if (goes_on(connection, error)) connect(connection, found);
+    }
+  }
+
   void connect(const Shared& connection, std::vector<tcp::endpoint> endpoints) {
     // An address that swallows packets must not always come first.
     std::rotate(endpoints.begin(), endpoints.begin() + turns_[connection->remote_host]++ % endpoints.size(),
@@ -202,7 +250,7 @@ class Transport::Loop {
   void read(const Shared& connection) {
     const OnTransfer on_read = [this, connection](const Error& error, std::size_t size) {
       if (!goes_on(connection, error)) return;
-      listener_.on_bytes(connection->id, {connection->received.data(), size});
+      if (!connection->parting) listener_.on_bytes(connection->id, {connection->received.data(), size});
       if (!connection->closed) read(connection);
     };
     connection->stream.async_read_some(asio::buffer(connection->received), on_read);
@@ -227,6 +275,7 @@ class Transport::Loop {
 
   void fail(const Shared& connection, const std::string& why) {
     if (connection->closed) return;
+    if (connection->parting) return shut(*connection);
     close(connection->id);
     listener_.on_closed(connection->id, connection->remote_host, why);
   }
@@ -235,7 +284,8 @@ class Transport::Loop {
   Duration patience_;
   Listener& listener_;
   asio::ssl::context tls_{new_tls_context(key_)};
-  tcp::resolver resolver_{io};
+  std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+  std::map<std::string, std::vector<Shared>> look_ups_;
   tcp::acceptor acceptor_{io};
   asio::steady_timer alarm_{io}, accept_pause_{io};
   std::map<ConnectionId, Shared> connections_;
@@ -250,6 +300,9 @@ Transport::~Transport() = default;
 ConnectionId Transport::dial(const Address& address) { return loop_->dial(address); }
 void Transport::send(ConnectionId connection, std::span<const std::uint8_t> bytes) {
   loop_->send(connection, bytes);
+}
+void Transport::send_last(ConnectionId connection, std::span<const std::uint8_t> bytes) {
+  loop_->send_last(connection, bytes);
 }
 void Transport::close(ConnectionId connection) { loop_->close(connection); }
 void Transport::set_alarm(Duration delay) { loop_->set_alarm(delay); }

@@ -38,6 +38,8 @@ class Transport {
 
   ConnectionId dial(const Address& address);
   void send(ConnectionId connection, std::span<const std::uint8_t> bytes);
+  /// The listener hears no more of it, and `close` leaves it open for the other end to read this.
+  void send_last(ConnectionId connection, std::span<const std::uint8_t> bytes);
   void close(ConnectionId connection);
 
   /// Replaces the previous alarm.
