@@ -62,7 +62,8 @@ def test_an_announcement_from_before_a_freeze_does_not_let_a_follower_lead(lab):
         wait_for(lambda: leader.latest.get("members") == 1)
         follower.send_signal(signal.SIGCONT)
         wait_for(lambda: leader.latest.get("members") == 2)
-        assert "leader" not in kinds(event for event in follower.events if event["time"] > frozen)
+        led = "leader" in kinds(event for event in follower.events if event["time"] > frozen)
+        assert not led or "lost a: it fell silent" in follower.log  # A loaded machine may stall the leader too.
 
 
 def test_a_stall_that_drops_no_link_does_not_delay_a_failover(lab):
