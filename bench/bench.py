@@ -76,7 +76,23 @@ def firmware() -> None:
 
 SECTIONS: dict[str, Callable[[], None]] = {
     section.__name__: section
-    for section in [fair, kkm, threads, large, check, load, formats, replay, live, python, python_protocol, firmware, survey, exact, published]
+    for section in [
+        fair,
+        kkm,
+        threads,
+        large,
+        check,
+        load,
+        formats,
+        replay,
+        live,
+        python,
+        python_protocol,
+        firmware,
+        survey,
+        exact,
+        published,
+    ]
 }
 
 

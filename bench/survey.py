@@ -97,7 +97,8 @@ def survey() -> None:
 def exact() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for shape in ["star", "path", "caterpillar", "heavy-tree"]:
-            small, large = fastest_of_each(*([ELECT, "exact", network(shape, size, Path(folder))] for size in (30, 300)))
+            sources = [network(shape, size, Path(folder)) for size in (30, 300)]
+            small, large = fastest_of_each([ELECT, "exact", sources[0]], [ELECT, "exact", sources[1]])
             print(f"{'exact ' + shape:34} 30 nodes {small.seconds:6.3f} s, 300 nodes {large.seconds:6.3f} s")
 
 
@@ -110,4 +111,5 @@ def published() -> None:
     files = [path for path in folder.rglob("*") if path.is_file() and path.suffix not in (".tsv", ".g6", ".s6")]
     for path in sorted(files, key=lambda path: -path.stat().st_size)[:6]:
         (run,) = fastest_of_each([ELECT, "run", path, "--largest-component", "--seed", 1, "--json"])
-        print(f"{path.name:34} {run.json['nodes']:9,} nodes {MESSAGE.count(run.json):10,} messages {run.seconds:6.3f} s")
+        nodes, messages = run.json["nodes"], MESSAGE.count(run.json)
+        print(f"{path.name:34} {nodes:9,} nodes {messages:10,} messages {run.seconds:6.3f} s")

@@ -10,6 +10,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 
+# A shell's background job ignores Ctrl-C, and so would the tests and all that they start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
