@@ -31,6 +31,7 @@ struct LocalCluster : Arguments {
       case live::Cluster::End::stopped:
         return cluster.once ? Exit::ended_early : Exit::done;
       case live::Cluster::End::agreed:
+        tell("done", "all nodes agree on their leader");
         return Exit::done;
       case live::Cluster::End::agreed_without_leader:
         tell("the election failed", "in some part of the network, nobody may lead");

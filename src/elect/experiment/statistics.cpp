@@ -84,7 +84,7 @@ std::optional<KolmogorovSmirnovTest> test_law(std::span<const std::uint64_t> cou
   // Boost has the limit law. Stephens's correction makes it fit small samples too.
   const double root = std::sqrt(hits) + 0.12 + 0.11 / std::sqrt(hits);
   const boost::math::kolmogorov_smirnov_distribution<double> law(root * root);
-  return KolmogorovSmirnovTest{distance, cdf(complement(law, distance))};
+  return KolmogorovSmirnovTest{distance, std::max(0.0, cdf(complement(law, distance)))};  // Never -0.
 }
 
 }  // namespace elect
