@@ -174,6 +174,52 @@ TEST_F(Protocols, TheBoundIsExactEvenWhereDearAndCheapRunsMeet) {
   }
 }
 
+/// Every node of a ring sends `last` notes forward, each but the first on hearing one. `also` hears them all.
+Script relay(std::uint32_t last, const std::function<void(const Call&)>& also) {
+  return {[=](const Call& call) {
+    if (call.starts()) call.accept_zero();
+    if (call.in != forward_port && call.value < last) call.send(forward_port, call.value + 1);
+    if (!call.starts()) also(call);
+  }};
+}
+
+const CheckOptions all_at_once{.any_initiators = false};
+
+TEST_F(Protocols, ALongWayWithoutAForkIsNotStored) {
+  const CheckResult result =
+      check_schedules(instance("ring:100", relay(100, [](const Call&) {})), 10'000, all_at_once);
+  EXPECT_EQ(result.verdict, Verdict::ok);
+  EXPECT_EQ(result.fewest_messages, 10'000);
+  EXPECT_EQ(result.most_messages, 10'000);
+  EXPECT_TRUE(result.winners[0]);
+  EXPECT_EQ(result.transitions, 10'000);
+  EXPECT_LT(result.states, 100);
+}
+
+TEST_F(Protocols, SkippingALongWayHidesNothingAtItsEnd) {
+  const auto usurps = [](const Call& call) {
+    if (call.identity == 2 && call.value == 30) call.lead();
+  };
+  EXPECT_EQ(check_both_ways(instance("ring:4", relay(30, usurps)), 120, all_at_once).verdict,
+            Verdict::violated);
+  EXPECT_EQ(check_both_ways(instance("ring:4", relay(30, [](const Call&) {})), 119, all_at_once).verdict,
+            Verdict::violated);
+
+  // Node 0 writes back, and node 3 answers only if that overtakes its last note.
+  const auto races = [](const Call& call) {
+    if (call.in == forward_port) {
+      if (call.state == 0) call.send(forward_port, 31);
+    } else if (call.identity == 0 && call.value == 29) {
+      call.send(backward_port, 0);
+    } else if (call.value == 30) {
+      call.state = 1;
+    }
+  };
+  const CheckResult result = check_both_ways(instance("ring:4", relay(30, races)), 122, all_at_once);
+  EXPECT_EQ(result.fewest_messages, 121);
+  EXPECT_EQ(result.most_messages, 122);
+}
+
 TEST_F(Protocols, AnEarlyBreachOfTheBoundBeatsALaterFaultOfAnotherKind) {
   // Both orders of node 1's inputs lead to one state, but only in one does its answer count as a
   // message. A step later it turns out that nobody leads.

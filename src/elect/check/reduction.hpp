@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,11 +21,21 @@ namespace elect::check {
 /// may overlap for a moment only, so there no visible move is put ahead of the others.
 class Reduction {
  public:
+  struct Ending {
+    std::vector<LocalId> locals;
+    std::uint64_t messages;
+  };
+
   /// The trial run gives up after `patience` steps.
   Reduction(const System& system, std::uint64_t patience);
 
   /// Returns whether it is enough to try the steps of the nodes that are then `chosen`.
   bool narrow(std::span<const LocalId> locals, std::span<const Input> pending);
+
+  /// A trial run with nobody frozen. If no node ever has a choice in it, every run ends as it does.
+  std::optional<Ending> only_ending(std::span<const LocalId> locals, std::span<const Input> pending);
+
+  std::uint64_t patience() const { return patience_; }
 
   /// How many inputs the last trial run went through.
   std::size_t effort() const { return agenda_.size(); }
@@ -39,9 +50,11 @@ class Reduction {
     bool frozen = false;
   };
 
+  void begin_round();
   bool freeze(std::span<const LocalId> locals, std::span<const Input> pending);
   bool move_unseen(std::span<const LocalId> locals, std::span<const Input> pending) const;
-  bool others_leave_them_alone(std::span<const LocalId> locals, std::span<const Input> pending);
+  bool others_leave_them_alone(std::span<const LocalId> locals, std::span<const Input> pending,
+                               std::uint64_t patience);
 
   /// Notes that the input's node hears it. Returns false if it then has a choice of what to hear first.
   bool hear(const Input& input, std::span<const LocalId> locals);
@@ -51,6 +64,7 @@ class Reduction {
   std::uint64_t round_ = 0;
   std::vector<Node> nodes_;
   std::vector<Input> agenda_;
+  std::uint64_t messages_ = 0;  ///< In the last trial run.
 };
 
 }  // namespace elect::check

@@ -117,13 +117,31 @@ class Search {
 
     result_.violation.over_bound = frame.sent > limits_.message_bound;
     if (result_.violation.over_bound || system_.is_wrong(locals_, pending(), eventful)) return report_path();
-    if (system_.may_end(locals_, pending())) {
-      path_.back().remaining = {0, 0};
-      for (NodeIndex node = 0; node < locals_.size(); ++node) {
-        if (system_.model().local(locals_[node]).role == Role::leader) result_.winners[node] = true;
-      }
+    if (system_.may_end(locals_, pending())) note_end(locals_, 0);
+    if (!skip_to_end()) list_choices();
+  }
+
+  void note_end(std::span<const LocalId> locals, std::uint32_t messages) {
+    path_.back().remaining = {messages, messages};
+    for (NodeIndex node = 0; node < locals.size(); ++node) {
+      if (system_.model().local(locals[node]).role == Role::leader) result_.winners[node] = true;
     }
-    list_choices();
+  }
+
+  /// Each state costs a trial run, so a long way without a fork would take quadratic time. An attempt to skip
+  /// it waits until the way has cost as much. A bad end is not skipped to, as the path is then wanted.
+  bool skip_to_end() {
+    if (!reduction_ || effort_since_fork_ < std::max(reduction_->patience(), effort_of_skip_)) return false;
+    const auto ending = reduction_->only_ending(locals_, pending());
+    effort_since_fork_ = 0;
+    effort_of_skip_ = reduction_->effort();
+    work(effort_of_skip_);
+    if (!ending || path_.back().sent + ending->messages > limits_.message_bound ||
+        system_.is_wrong(ending->locals, {}, true))
+      return false;
+    result_.transitions += reduction_->effort();
+    note_end(ending->locals, ending->messages);
+    return true;
   }
 
   /// Counts inputs handled, not states: in a large network one state alone can take minutes.
@@ -149,9 +167,12 @@ class Search {
       choices_.push_back({hash, index, move.messages});
       work(inputs.size());
     }
+    if (narrowed) effort_since_fork_ += reduction_->effort();
+    if (choices_.size() != path_.back().first_choice + 1) effort_since_fork_ = 0;
   }
 
   void leave() {
+    effort_since_fork_ = 0;
     const Frame frame = path_.back();
     path_.pop_back();
     pendings_.resize(frame.first_pending);
@@ -193,6 +214,8 @@ class Search {
   Pending scratch_;
 
   std::uint64_t work_ = 0;
+  std::uint64_t effort_since_fork_ = 0;
+  std::uint64_t effort_of_skip_ = 0;  ///< At the last attempt.
 };
 
 }  // namespace
