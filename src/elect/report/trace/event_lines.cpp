@@ -12,6 +12,21 @@
 // Lines are put together as text: building a JSON value for each takes several times as long.
 namespace elect {
 
+void EventLines::add(const auto&... pieces) {
+  const auto add_one = [&]<class Piece>(const Piece& piece) {
+    if constexpr (std::is_arithmetic_v<Piece>) {
+      std::array<char, 32> digits;
+      line_.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), piece));
+    } else {
+      // The buffer's own append copies in a loop, even where the length is a constant.
+      const std::string_view text = piece;
+      line_.resize(line_.size() + text.size());
+      text.copy(line_.end() - text.size(), text.size());
+    }
+  };
+  (add_one(pieces), ...);
+}
+
 EventLines::EventLines(const Instance& instance)
     : instance_(instance),
       description_(instance.protocol().description()),
@@ -28,34 +43,35 @@ EventLines::EventLines(const Instance& instance)
 }
 
 std::string_view EventLines::line(const Observation& seen) {
-  line_ = fmt::format(FMT_COMPILE(R"({{"time":{},"event":"{}","node":{})"), seen.time,
-                      stimulus_names[static_cast<std::size_t>(seen.what.stimulus)], seen.what.node);
-  if (seen.what.stimulus == Stimulus::message)
-    line_ += fmt::format(FMT_COMPILE(R"(,"message":{})"), seen.what.message);
-  if (seen.step.woken) line_ += R"(,"woken":true)";
-  line_ += R"(,"rule":)" + quoted(seen.step.rule.text);
+  line_.clear();
+  add(R"({"time":)", seen.time, R"(,"event":")", stimulus_names[static_cast<std::size_t>(seen.what.stimulus)],
+      R"(","node":)", seen.what.node);
+  if (seen.what.stimulus == Stimulus::message) add(R"(,"message":)", seen.what.message);
+  if (seen.step.woken) add(R"(,"woken":true)");
+  add(R"(,"rule":)", quoted(seen.step.rule.text));
   description_.open ? add_open_state(seen) : add_state(seen);
   add_actions(seen);
   if (instance_.scenario().faults) add_reports(seen);
   add_look(seen);
-  return line_ += "}\n";
+  add("}\n");
+  return {line_.data(), line_.size()};
 }
 
 void EventLines::add_state(const Observation& seen) {
   const NodeIndex node = seen.what.node;
   values_.clear();
   instance_.protocol().read_state(seen.state, values_);
-  add_changes(R"(,"state":)", description_.state, states_.data() + node * description_.state.size());
+  add_changes(description_.state, states_.data() + node * description_.state.size(), R"(,"state":)");
 
   bool any = false;
   for (const Port port : seen.step.turn.touched_ports) {
     values_.clear();
     instance_.protocol().read_port(seen.state, port, values_);
-    any |= add_changes(fmt::format(FMT_COMPILE(R"({}"{}":)"), any ? "," : R"(,"ports":{)", port),
-                       description_.port,
-                       ports_.data() + instance_.network().link_index(node, port) * description_.port.size());
+    any |= add_changes(description_.port,
+                       ports_.data() + instance_.network().link_index(node, port) * description_.port.size(),
+                       any ? R"(,")" : R"(,"ports":{")", port, R"(":)");
   }
-  if (any) line_ += '}';
+  if (any) add("}");
 }
 
 void EventLines::add_open_state(const Observation& seen) {
@@ -74,23 +90,20 @@ void EventLines::add_open_state(const Observation& seen) {
 
 void EventLines::add_shown(std::string_view prefix, const ShownFields& fields) {
   if (fields.empty()) return;
-  line_ += prefix;
-  for (const ShownField& field : fields) {
-    line_ += &field == fields.data() ? '{' : ',';
-    line_.append(trim(elect::line(field.name))).append(":").append(field.json);
-  }
-  line_ += '}';
+  add(prefix);
+  for (const ShownField& field : fields)
+    add(&field == fields.data() ? "{" : ",", trim(elect::line(field.name)), ":", field.json);
+  add("}");
 }
 
-bool EventLines::add_changes(std::string_view prefix, const Schema& schema, std::uint64_t* before) {
+bool EventLines::add_changes(const Schema& schema, std::uint64_t* before, const auto&... prefix) {
   bool any = false;
   for (std::size_t i = 0; i < schema.size(); ++i) {
     if (before != nullptr && std::exchange(before[i], values_[i]) == values_[i]) continue;
-    if (!any) line_ += prefix;
-    line_.append(any ? ",\"" : "{\"").append(schema[i].name).append("\":").append(schema[i].json(values_[i]));
-    any = true;
+    std::exchange(any, true) ? add(",") : add(prefix..., "{");
+    add("\"", schema[i].name, "\":", schema[i].json(values_[i]));
   }
-  if (any) line_ += '}';
+  if (any) add("}");
   return any;
 }
 
@@ -104,36 +117,36 @@ void EventLines::add_actions(const Observation& seen) {
     if (send == nullptr) continue;
     values_.clear();
     const std::size_t kind = instance_.protocol().read_message(send->message, values_);
-    line_ += std::exchange(any, true) ? "," : R"(,"sends":[)";
-    line_ += fmt::format(FMT_COMPILE(R"({{"message":{},"port":{},"kind":{})"), sent_++, send->port, kind);
-    if (send->announcement) line_ += R"(,"announcement":true)";
+    add(std::exchange(any, true) ? "," : R"(,"sends":[)");
+    add(R"({"message":)", sent_++, R"(,"port":)", send->port, R"(,"kind":)", kind);
+    if (send->announcement) add(R"(,"announcement":true)");
     if (description_.open) {
       add_shown(R"(,"fields":)", instance_.protocol().show_message(send->message));
     } else {
-      add_changes(R"(,"fields":)", description_.kinds[kind].fields, nullptr);
+      add_changes(description_.kinds[kind].fields, nullptr, R"(,"fields":)");
     }
-    line_ += '}';
+    add("}");
   }
-  if (any) line_ += ']';
-  if (role != nullptr) line_ += R"(,"role":)" + quoted(role);
+  if (any) add("]");
+  if (role != nullptr) add(R"(,"role":)", quoted(role));
 }
 
 void EventLines::add_reports(const Observation& seen) {
   if (const Notice* notice = seen.step.turn.notice())
-    line_ += fmt::format(R"(,"notice":"{}")", Notice::names[static_cast<std::size_t>(notice->kind)]);
+    add(R"(,"notice":")", Notice::names[static_cast<std::size_t>(notice->kind)], "\"");
   if (const char* rule = seen.step.rule.text; rule != nullptr && std::string_view(rule) == lost_rule)
-    line_ += R"(,"lost":true)";
+    add(R"(,"lost":true)");
 
   const Standing<Identity>* last = nullptr;
   for (const Action& action : seen.step.turn.actions) {
     if (const auto* standing = std::get_if<Standing<Identity>>(std::get_if<Report>(&action))) last = standing;
   }
   if (last == nullptr) return;
-  line_ += fmt::format(R"(,"standing":{{"role":"{}","epoch":{})",
-                       role_names[static_cast<std::size_t>(last->role)], last->epoch);
-  if (last->role != Role::undecided) line_ += fmt::format(R"(,"leader":{})", last->leader);
-  if (last->settled) line_ += fmt::format(R"(,"members":{})", last->members);
-  line_ += '}';
+  add(R"(,"standing":{"role":")", role_names[static_cast<std::size_t>(last->role)], R"(","epoch":)",
+      last->epoch);
+  if (last->role != Role::undecided) add(R"(,"leader":)", last->leader);
+  if (last->settled) add(R"(,"members":)", last->members);
+  add("}");
 }
 
 void EventLines::add_look(const Observation& seen) {
@@ -141,24 +154,30 @@ void EventLines::add_look(const Observation& seen) {
   Turn turn = instance_.turn_of(node);
   const Look look = instance_.protocol().look(seen.state, turn);
 
-  std::string hints;
-  const auto add = [&](std::string_view name, const char* label, auto... value) {
+  const std::size_t without_look = line_.size();
+  add(R"(,"look":{)");
+  const std::size_t start = line_.size();
+  const auto add_hint = [&](std::string_view name, const char* label, auto... value) {
     if (label == nullptr) return;
-    hints += fmt::format(FMT_COMPILE(R"({}"{}":[{})"), hints.empty() ? "" : ",", name, quoted(label));
-    ((hints += fmt::format(FMT_COMPILE(",{}"), value)), ...);
-    hints += ']';
+    add(line_.size() == start ? "\"" : ",\"", name, "\":[", quoted(label));
+    (add(",", value), ...);
+    add("]");
   };
-  add("territory", look.territory.label, look.territory.owner);
-  if (std::isfinite(look.badge.value)) add("badge", look.badge.label, look.badge.value);
-  if (look.arrow.port < turn.degree) add("arrow", look.arrow.label, look.arrow.port);
-  add("faded", look.faded);
-  add("marked", look.marked);
-  if (hints != looks_[node]) line_ += R"(,"look":{)" + (looks_[node] = hints) + '}';
+  add_hint("territory", look.territory.label, look.territory.owner);
+  if (std::isfinite(look.badge.value)) add_hint("badge", look.badge.label, look.badge.value);
+  if (look.arrow.port < turn.degree) add_hint("arrow", look.arrow.label, look.arrow.port);
+  add_hint("faded", look.faded);
+  add_hint("marked", look.marked);
+  if (const std::string_view hints(line_.data() + start, line_.size() - start); hints != looks_[node]) {
+    looks_[node] = hints;
+    add("}");
+  } else {
+    line_.resize(without_look);
+  }
 
   if (look.knows_tree && !knows_tree_[node]) {
     knows_tree_[node] = true;
-    line_ +=
-        fmt::format(R"(,"tree":[{}])", fmt::join(instance_.protocol().tree_ports(seen.state, turn), ","));
+    add(fmt::format(R"(,"tree":[{}])", fmt::join(instance_.protocol().tree_ports(seen.state, turn), ",")));
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <array>
 #include <string>
 #include <string_view>
@@ -25,6 +27,9 @@ class EventLines {
   std::string_view line(const Observation& seen);
 
  private:
+  /// Appends texts and numbers to the line.
+  void add(const auto&... pieces);
+
   void add_state(const Observation& seen);
   void add_open_state(const Observation& seen);
   void add_actions(const Observation& seen);
@@ -32,7 +37,7 @@ class EventLines {
   void add_look(const Observation& seen);
 
   /// Adds `prefix{"field":value}` for the fields that differ from `before`, if any, and updates it.
-  bool add_changes(std::string_view prefix, const Schema& schema, std::uint64_t* before);
+  bool add_changes(const Schema& schema, std::uint64_t* before, const auto&... prefix);
 
   /// The same for an open protocol's fields, which are all added.
   void add_shown(std::string_view prefix, const ShownFields& fields);
@@ -50,7 +55,7 @@ class EventLines {
   std::unordered_map<const char*, std::string> quotations_;
   std::uint64_t sent_ = 0;
   Values values_;
-  std::string line_;
+  fmt::memory_buffer line_;
 };
 
 }  // namespace elect
