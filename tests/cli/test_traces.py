@@ -112,6 +112,11 @@ def test_a_counterexample_under_faults_is_replayed_as_it_was_found(elect):
         (lambda lines: lines[3]["notices"].pop(), "more timer events than notices"),
         (lambda lines: first(lines, "notice").update(notice="crash"), "next notice"),
         (lambda lines: first(lines, "standing")["standing"].update(role="king"), "no such role"),
+        (lambda lines: first(lines, "standing")["standing"].update(epoch=-1), "no such epoch"),
+        (lambda lines: first(lines, "event").update(node="0"), "no such node"),
+        (lambda lines: first(lines, "event").pop("rule"), "lacks its time or rule"),
+        (lambda lines: first(lines, "sends")["sends"][0].update(port=0.5), "no such port"),
+        (lambda lines: first(lines, "sends").update(sends=1), "neither an event nor the end"),
         (lambda lines: lines[-1]["recoveries"][0].update(leaders=[3]), "no such node"),
         (lambda lines: lines[-1].update(cycle_start=5), "do not end where they began"),
     ],
@@ -122,6 +127,16 @@ def test_a_damaged_trace_of_faults_is_refused(elect, damage, cause):
     done = elect("replay", write_trace(elect, lines))
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_a_grid_point_with_five_links_is_refused(elect):
+    _, lines = record(elect, "grid:2x1")
+    lines = [json.loads(line) for line in lines]
+    for node in (0, 1):
+        lines[1 + node]["ports"] = [[1 - node, port] for port in range(5)]
+    done = elect("replay", write_trace(elect, lines))
+    assert done.returncode == 2
+    assert "more than four links" in done.stderr
 
 
 def test_the_page_holds_the_trace_however_it_was_saved(elect):

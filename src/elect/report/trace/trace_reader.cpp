@@ -12,6 +12,7 @@
 #include "elect/report/json_values.hpp"
 #include "elect/report/trace/cycle.hpp"
 #include "elect/report/trace/event_lines.hpp"
+#include "elect/report/trace/event_outline.hpp"
 #include "elect/report/trace/trace_writer.hpp"
 #include "elect/support/error.hpp"
 
@@ -25,6 +26,9 @@ class TraceReader::Parser {
     ++line_number_;
     if (trim(line).empty()) return;
     require_within(bytes_ += line.size(), limits_.bytes, "byte");
+    if (trace_.network && !ended_) {
+      if (const auto event = outline_event(line)) return read_event(*event);
+    }
     const Json json = Json::parse(line, nullptr, false);
     if (nodes_ == 0 && (!json.is_object() || json.value("format", Json()) != trace_format)) {
       fail("this is not a trace; make one with run --trace or check --trace");
@@ -34,7 +38,8 @@ class TraceReader::Parser {
     try {
       if (nodes_ == 0) return read_header(json);
       if (data_.names.size() < nodes_) return read_node(json);
-      json.contains("end") ? read_end(json) : read_event(json);
+      require(json.contains("end"), "the line is neither an event nor the end");
+      read_end(json);
     } catch (const Json::exception& error) {
       const std::string_view what = error.what();
       fail(fmt::format("the trace is damaged:{}", what.substr(what.find(']') + 1)));
@@ -64,15 +69,18 @@ class TraceReader::Parser {
     if (!holds) fail(fmt::format("the trace is damaged: {}", what));
   }
 
+  std::uint32_t below(std::uint64_t number, std::uint64_t end, std::string_view what) const {
+    if (number >= end) require(false, fmt::format("there is no such {}", what));
+    return number;
+  }
+
   std::uint32_t below(const Json& number, std::uint64_t end, std::string_view what) const {
-    if (!number.is_number_unsigned() || number.get<std::uint64_t>() >= end)
-      require(false, fmt::format("there is no such {}", what));
-    return number.get<std::uint32_t>();
+    return below(number.is_number_unsigned() ? number.get<std::uint64_t>() : UINT64_MAX, end, what);
   }
 
   template <class Enum>
-  Enum named(const auto& names, const Json& name, std::string_view what) const {
-    const auto found = std::ranges::find(names, name.get<std::string>());
+  Enum named(const auto& names, const std::string& name, std::string_view what) const {
+    const auto found = std::ranges::find(names, name);
     if (found == names.end()) require(false, fmt::format("there is no such {}", what));
     return static_cast<Enum>(found - names.begin());
   }
@@ -190,6 +198,7 @@ class TraceReader::Parser {
                     network.links(neighbour)[back].back == port,
                 "the two ends of a link disagree");
         if (!network.on_grid()) continue;
+        require(port < 4, "a grid point has more than four links");
         const GridPoint here = data_.grid[node], there = data_.grid[neighbour];
         require(std::abs(std::int64_t{here.x} - there.x) + std::abs(std::int64_t{here.y} - there.y) == 1,
                 "a link joins distant grid points");
@@ -197,46 +206,44 @@ class TraceReader::Parser {
     }
   }
 
-  void read_event(const Json& json) {
-    ScheduledStep step{named<Stimulus>(stimulus_names, json.at("event"), "kind of event"),
-                       below(json.at("node"), nodes_, "node")};
-    require(json.at("time").is_number() && json.at("rule").is_string(), "an event lacks its time or rule");
+  void read_event(const EventOutline& event) {
+    ScheduledStep step{named<Stimulus>(stimulus_names, event.event, "kind of event"),
+                       below(event.node, nodes_, "node")};
+    require(event.has_time_and_rule, "an event lacks its time or rule");
     if (step.stimulus == Stimulus::message) {
-      step.message = below(json.at("message"), receivers_.size(), "message");
+      step.message = below(event.message, receivers_.size(), "message");
       require(std::exchange(receivers_[step.message], no_node) == step.node,
               "a message arrives twice, or at the wrong node");
     }
-    if (const auto sends = json.find("sends"); sends != json.end()) {
-      for (const Json& send : *sends) {
-        require(send.at("message") == receivers_.size(), "a line with an earlier message is missing");
-        below(send.at("kind"), kinds_, "kind of message");
-        const auto links = trace_.network->links(step.node);
-        receivers_.push_back(links[below(send.at("port"), links.size(), "port")].neighbour);
-      }
+    for (const EventOutline::Send& send : event.sends) {
+      require(send.message == receivers_.size(), "a line with an earlier message is missing");
+      below(send.kind, kinds_, "kind of message");
+      const auto links = trace_.network->links(step.node);
+      receivers_.push_back(links[below(send.port, links.size(), "port")].neighbour);
     }
-    if (under_faults_) read_reports(json, step);
+    if (under_faults_) read_reports(event, step);
     trace_.schedule.push_back(step);
     require_within(trace_.schedule.size(), limits_.events, "event");
   }
 
-  void read_reports(const Json& json, const ScheduledStep& step) {
+  void read_reports(const EventOutline& event, const ScheduledStep& step) {
     std::optional<std::size_t>& noticed = noticed_[step.node];
     const bool starts =
-        step.stimulus == Stimulus::start || (step.stimulus == Stimulus::message && json.contains("woken"));
+        step.stimulus == Stimulus::start || (step.stimulus == Stimulus::message && event.woken);
     require(noticed.has_value() != starts, "a node's start is missing or repeated");
     if (!noticed) noticed = 0;
     if (step.stimulus == Stimulus::timer) {
       const auto& notices = trace_.scripts[step.node].notices;
       require(*noticed < notices.size(), "a node has more timer events than notices");
-      require(named<Notice::Kind>(Notice::names, json.at("notice"), "kind of notice") ==
+      require(named<Notice::Kind>(Notice::names, event.notice.value_or(""), "kind of notice") ==
                   notices[(*noticed)++].kind,
               "an event is not its node's next notice");
     }
-    require(step.stimulus == Stimulus::timer || !json.contains("notice"), "a notice is not a timer event");
-    require(step.stimulus == Stimulus::message || !json.contains("lost"), "what is lost is not a message");
-    if (const auto standing = json.find("standing"); standing != json.end()) {
-      named<Role>(role_names, standing->at("role"), "role");
-      require(standing->at("epoch").is_number_unsigned(), "there is no such epoch");
+    require(step.stimulus == Stimulus::timer || !event.notice, "a notice is not a timer event");
+    require(step.stimulus == Stimulus::message || !event.lost, "what is lost is not a message");
+    if (event.standing) {
+      named<Role>(role_names, event.standing->role, "role");
+      require(event.standing->has_epoch, "there is no such epoch");
     }
   }
 
