@@ -29,12 +29,17 @@ class NetworkBuilder {
     return node;
   }
 
-  /// Makes a `mention_node` faster that follows a few lines later.
+  static constexpr std::size_t rows_ahead = 64;
+
+  /// Makes a `mention_node` faster that follows up to `rows_ahead` rows later.
   [[gnu::always_inline]] void expect_node(std::string_view name) const { index_.prefetch(name); }
 
   /// For formats that list their nodes: a name must be declared exactly once, before it is looked up.
   NodeIndex declare_node(std::string_view name, Offset at);
   NodeIndex declared_node(std::string_view name, Offset at);
+
+  /// For formats that make up distinct names, and never look one up.
+  NodeIndex add_node(std::string_view name, Offset at);
 
   void link(NodeIndex from, NodeIndex to, Offset at);
 
@@ -49,7 +54,6 @@ class NetworkBuilder {
   LoadedNetwork finish() &&;
 
  private:
-  NodeIndex add_node(std::string_view name, Offset at);
   void require_text(std::string_view value, Offset at) const;
   void simplify_edges();
   void fill_attributes();

@@ -22,6 +22,11 @@ void require_width(const Source& source, const CsvRow& row, const LinkColumns& c
 
 bool is_comment(const CsvRow& row) { return row.filled_width() == 1 && row[0].starts_with('#'); }
 
+struct NamedLink {
+  std::string_view from, to;
+  Offset at;
+};
+
 }  // namespace
 
 void read_csv_links(const Source& source, NetworkBuilder& builder) {
@@ -40,26 +45,36 @@ void read_csv_links(const Source& source, NetworkBuilder& builder) {
   CsvSplitter splitter(source);
   LookAlikes look_alikes(source, builder);
   std::size_t links = 0, links_at_first_node = 0;
+  // As in an edge list, links wait so that the memory for their names arrives while later rows are split.
+  std::vector<NamedLink> waiting;
+  const auto link_waiting = [&] {
+    for (const NamedLink& link : waiting) {
+      const NodeIndex from = look_alikes.mention(link.from, link.at),
+                      to = look_alikes.mention(link.to, link.at);
+      builder.link(from, to, link.at);
+      links_at_first_node += from == 0 || to == 0;
+    }
+    waiting.clear();
+  };
   for (CsvRow row; splitter.next(row);) {
     // Files that were joined end to end repeat their header.
     const bool is_header = columns.top_is_header && row.fields == columns.top.fields;
     if (row.at < columns.top.at || is_header || is_comment(row)) continue;
-    const auto node_in = [&](std::size_t column) {
+    const auto name_in = [&](std::size_t column) {
       const std::string_view name = trim(row[column]);
       if (name.empty()) {
         source.fail(row.at, "column {} has no node name in '{}'. Fill it in, or remove the row", column + 1,
                     excerpt(source.text().substr(row.at)));
       }
-      const NodeIndex known = builder.node_count(), node = builder.mention_node(name, row.at);
-      if (node == known) look_alikes.add(name, row.at);
-      return node;
+      builder.expect_node(name);
+      return name;
     };
-    const NodeIndex from = node_in(columns.from), to = node_in(columns.to);
+    waiting.push_back({name_in(columns.from), name_in(columns.to), row.at});
     require_width(source, row, columns);
-    builder.link(from, to, row.at);
     ++links;
-    links_at_first_node += from == 0 || to == 0;
+    if (waiting.size() == NetworkBuilder::rows_ahead) link_waiting();
   }
+  link_waiting();
   if (columns.top_is_header) return;
   note_line_of_counts(builder, columns.top[columns.from], columns.top[columns.to], links);
   if (links > 1 && links_at_first_node == 1 && numbers_its_columns(columns.top, 0)) {

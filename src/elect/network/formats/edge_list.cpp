@@ -96,7 +96,7 @@ class EdgeListReader {
       const auto node_in = [&](std::size_t column) {
         if (row[column].empty())
           source_.fail(row.at, "column {} has no node name in '{}'", column + 1, excerpt(line));
-        return mention_and_compare(row[column], row.at);
+        return look_alikes_.mention(row[column], row.at);
       };
       if (rows_++ == 0) width = std::max(width, row.fields.size());
       // Past the first two columns, a name with a space shifts the ends.
@@ -128,7 +128,7 @@ class EdgeListReader {
     builder_.expect_node(row.from);
     builder_.expect_node(row.to);
     waiting_rows_.emplace_back(row.from, row.to);
-    if (waiting_rows_.size() == batch_size) link_waiting_rows();
+    if (waiting_rows_.size() == NetworkBuilder::rows_ahead) link_waiting_rows();
   }
 
   /// Integers cannot look alike, so a list pays for comparing only from its first other name.
@@ -142,12 +142,6 @@ class EdgeListReader {
                        });
   }
 
-  NodeIndex mention_and_compare(std::string_view name, Offset at) {
-    const NodeIndex known = builder_.node_count(), node = builder_.mention_node(name, at);
-    if (node == known) look_alikes_.add(name, at);
-    return node;
-  }
-
   /// Rows wait so that the memory for their names arrives while later rows are parsed.
   void link_waiting_rows() {
     for (const auto& [from_name, to_name] : waiting_rows_) {
@@ -157,7 +151,7 @@ class EdgeListReader {
         builder_.link(from, builder_.mention_node(to_name, at), at);
         continue;
       }
-      const NodeIndex from = mention_and_compare(from_name, at), to = mention_and_compare(to_name, at);
+      const NodeIndex from = look_alikes_.mention(from_name, at), to = look_alikes_.mention(to_name, at);
       builder_.link(from, to, at);
       links_at_first_two_nodes_ += std::min(from, to) < 2;
     }
@@ -202,8 +196,6 @@ class EdgeListReader {
     }
     builder_.note(std::move(note));
   }
-
-  static constexpr std::size_t batch_size = 64;
 
   const Source& source_;
   NetworkBuilder& builder_;

@@ -42,6 +42,12 @@ void LookAlikes::add(std::string_view name, Offset at) {
                             excerpt(name), source_.line_at(at)));
 }
 
+NodeIndex LookAlikes::mention(std::string_view name, Offset at) {
+  const NodeIndex known = builder_.node_count(), node = builder_.mention_node(name, at);
+  if (node == known) add(name, at);
+  return node;
+}
+
 void note_line_of_counts(NetworkBuilder& builder, std::string_view from, std::string_view to,
                          std::size_t links) {
   // A line of counts would have added up to two nodes of its own.

@@ -15,6 +15,9 @@ class LookAlikes {
 
   void add(std::string_view name, Offset at);
 
+  /// Mentions the node to the builder, and adds its name if it is new.
+  NodeIndex mention(std::string_view name, Offset at);
+
  private:
   const Source& source_;
   NetworkBuilder& builder_;
