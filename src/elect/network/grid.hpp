@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "elect/network/network.hpp"
 
@@ -23,12 +22,13 @@ constexpr GridPoint step(GridPoint point, Direction direction) {
           point.y + (direction == Direction::south) - (direction == Direction::north)};
 }
 
-/// Empty unless the points are adjacent.
-constexpr std::optional<Direction> direction_between(GridPoint from, GridPoint to) {
-  for (const Direction direction : all_directions) {
-    if (step(from, direction) == to) return direction;
-  }
-  return std::nullopt;
+/// Without branches, which an irregular shape would make unpredictable.
+constexpr Direction direction_to_adjacent(GridPoint from, GridPoint to) {
+  return static_cast<Direction>((to.y > from.y) | (to.x < from.x) << 1 | 3 * (to.y < from.y));
+}
+
+constexpr bool are_adjacent(GridPoint one, GridPoint other) {
+  return step(one, direction_to_adjacent(one, other)) == other;
 }
 
 /// A different number for each point, to key hash tables.

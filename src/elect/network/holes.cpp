@@ -13,10 +13,8 @@ namespace elect {
 namespace {
 
 Port port_towards(const Network& network, NodeIndex node, Direction direction) {
-  const std::vector<GridPoint>& points = network.data().grid;
-  const GridPoint target = step(points[node], direction);
   for (Port port = 0; port < network.degree(node); ++port) {
-    if (points[network.links(node)[port].neighbour] == target) return port;
+    if (network.direction(node, port) == direction) return port;
   }
   return no_port;
 }

@@ -24,13 +24,23 @@ Network::Network(NodeIndex node_count, std::span<const Edge> edges, NodeData dat
     links_[link_index(from, out)] = {to, back};
     links_[link_index(to, back)] = {from, out};
   }
+  find_directions();
 }
 
 Network::Network(std::vector<std::uint32_t> first_link, std::vector<Link> links, Wiring wiring, NodeData data)
-    : first_link_(std::move(first_link)), links_(std::move(links)), wiring_(wiring), data_(std::move(data)) {}
+    : first_link_(std::move(first_link)), links_(std::move(links)), wiring_(wiring), data_(std::move(data)) {
+  find_directions();
+}
 
-Direction Network::direction(NodeIndex node, Port port) const {
-  return direction_between(data_.grid[node], data_.grid[links(node)[port].neighbour]).value();
+void Network::find_directions() {
+  directions_.resize(data_.grid.size());
+  for (NodeIndex node = 0; node < directions_.size(); ++node) {
+    for (Port port = degree(node); port-- > 0;) {
+      const Direction direction =
+          direction_to_adjacent(data_.grid[node], data_.grid[links(node)[port].neighbour]);
+      directions_[node] = directions_[node] << 2 | static_cast<unsigned>(direction);
+    }
+  }
 }
 
 std::string Network::name(NodeIndex node) const {

@@ -39,7 +39,8 @@ struct GridPoint {
 struct NodeData {
   std::vector<std::string> names;  ///< Distinct. If empty, nodes are named by index.
   std::vector<std::string> labels;
-  std::vector<GridPoint> grid;  ///< Distinct points; every edge joins two that are adjacent.
+  std::vector<GridPoint>
+      grid;  ///< Distinct points; every edge joins two that are adjacent, and no two the same.
   std::map<std::string, std::vector<double>> attributes;  ///< NaN where a node has no number.
 };
 
@@ -70,7 +71,9 @@ class Network {
   bool on_grid() const { return !data_.grid.empty(); }
 
   /// Only for a network on the grid.
-  Direction direction(NodeIndex node, Port port) const;
+  Direction direction(NodeIndex node, Port port) const {
+    return static_cast<Direction>(directions_[node] >> 2 * port & 3);
+  }
 
   std::string name(NodeIndex node) const;
 
@@ -81,10 +84,14 @@ class Network {
   std::vector<NodeIndex> find(std::span<const std::string_view> names) const;
 
  private:
+  void find_directions();
+
   std::vector<std::uint32_t> first_link_;
   std::vector<Link> links_;
   Wiring wiring_ = Wiring::arbitrary;
   NodeData data_;
+  std::vector<std::uint8_t>
+      directions_;  ///< By node, two bits a port: unlike the points, they stay in the cache.
 };
 
 }  // namespace elect

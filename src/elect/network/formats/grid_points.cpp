@@ -42,7 +42,7 @@ std::vector<GridPoint> grid_points(const NodeData& data, std::span<const Edge> e
     if (!is_new) return give_up(entry->second, node, "share a point");
   }
   for (const auto [from, to] : edges) {
-    if (!direction_between(points[from], points[to])) return give_up(from, to, "are linked but not adjacent");
+    if (!are_adjacent(points[from], points[to])) return give_up(from, to, "are linked but not adjacent");
   }
   return points;
 }

@@ -1,3 +1,5 @@
+#include <fmt/compile.h>
+
 #include <boost/locale/utf.hpp>
 #include <vector>
 
@@ -34,7 +36,7 @@ void read_text_grid(const Source& source, NetworkBuilder& builder) {
         row.push_back(no_node);
         continue;
       }
-      const NodeIndex node = builder.mention_node(fmt::format("r{}c{}", y, x), at);
+      const NodeIndex node = builder.add_node(fmt::format(FMT_COMPILE("r{}c{}"), y, x), at);
       builder.set_number(node, "x", x);
       builder.set_number(node, "y", y);
       if (x <= row_above.size() && row_above[x - 1] != no_node) builder.link(row_above[x - 1], node, at);

@@ -1,3 +1,4 @@
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
 #include <vector>
@@ -8,6 +9,23 @@
 
 namespace elect {
 namespace {
+
+/// The node at each point. Near points share a tile, so the edge of a growing shape stays in the cache.
+class Plane {
+ public:
+  /// It is no_node at a free point. Valid until the next call.
+  NodeIndex& operator[](GridPoint point) {
+    return tiles_[point_key({point.x >> 3, point.y >> 3})].nodes[(point.y & 7) * 8 + (point.x & 7)];
+  }
+
+ private:
+  struct Tile {
+    Tile() { nodes.fill(no_node); }
+    std::array<NodeIndex, 64> nodes;
+  };
+
+  boost::unordered_flat_map<std::uint64_t, Tile> tiles_;
+};
 
 /// Applies the rules of Proposition 12 (El Hibaoui et al.) at random places.
 class Growth {
@@ -23,10 +41,10 @@ class Growth {
     untried_.pop_back();
     if (linked(node, direction)) return;
     const GridPoint target = step(points_[node], direction);
-    if (const auto found = node_at_.find(point_key(target)); found == node_at_.end()) {
+    if (const NodeIndex found = node_at_[target]; found == no_node) {
       link(node, direction, add_node(target));  // Rule (b)
-    } else if (completes_cell(node, direction, found->second)) {
-      link(node, direction, found->second);  // Rule (c)
+    } else if (completes_cell(node, direction, found)) {
+      link(node, direction, found);  // Rule (c)
     }
   }
 
@@ -39,10 +57,10 @@ class Growth {
 
   bool linked(NodeIndex node, Direction direction) const { return (sides_[node] & bit(direction)) != 0; }
 
-  bool completes_cell(NodeIndex node, Direction direction, NodeIndex neighbour) const {
+  bool completes_cell(NodeIndex node, Direction direction, NodeIndex neighbour) {
     for (const Direction side : {turned(direction, 1), turned(direction, 3)}) {
       if (linked(node, side) && linked(neighbour, side) &&
-          linked(node_at_.at(point_key(step(points_[node], side))), direction)) {
+          linked(node_at_[step(points_[node], side)], direction)) {
         return true;
       }
     }
@@ -51,7 +69,7 @@ class Growth {
 
   NodeIndex add_node(GridPoint point) {
     const NodeIndex node = node_count();
-    node_at_.emplace(point_key(point), node);
+    node_at_[point] = node;
     points_.push_back(point);
     sides_.push_back(0);
     for (const Direction direction : all_directions) untried_.emplace_back(node, direction);
@@ -68,7 +86,7 @@ class Growth {
   std::vector<std::uint8_t> sides_;  ///< A bit for each direction in which the node has a link.
   std::vector<Edge> edges_;
   std::vector<std::pair<NodeIndex, Direction>> untried_;
-  boost::unordered_flat_map<std::uint64_t, NodeIndex> node_at_;
+  Plane node_at_;
 };
 
 }  // namespace
