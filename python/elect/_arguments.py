@@ -1,7 +1,7 @@
 """Turns options that refer to Python's nodes into the command's words."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import Any, cast
 
 import numpy as np
@@ -43,7 +43,7 @@ def resolve(source: Source, options: dict[str, Any]) -> tuple[Network | None, _c
     if "initiators" in about_nodes:
         options["initiators"] = _initiators(network, options["initiators"])
     if "faults" in about_nodes:
-        options["faults"] = "\n".join(_fault(network, fault) for fault in options["faults"])
+        options["faults"] = "\n".join(_fault(network, fault) for fault in options["faults"]) or None
     return network, graph
 
 
@@ -52,24 +52,53 @@ def _is_collection(value: object) -> bool:
 
 
 def _by_index(network: Network, options: dict[str, Any], name: str) -> NDArray[Any]:
-    values, nodes = options[name], network.node_list
-    if hasattr(values, "items"):  # A pandas Series too goes by its labels.
-        by_node: Mapping[Any, Any] = dict(values.items())
+    given, nodes = options[name], network.node_list
+    is_mapping = hasattr(given, "items")  # A pandas Series too goes by its labels.
+    values = list(given.items() if is_mapping else given)
+    if is_mapping or (values and all(isinstance(value, tuple) and len(value) == 2 for value in values)):
+        by_node = dict(values)
+        if len(by_node) < len(values):
+            raise ValueError(f"{name}: a node is given more than once")
         if missing := [node for node in nodes if node not in by_node]:
             raise ValueError(f"{name}: there is no value for node {missing[0]!r}")
         values = [by_node[node] for node in nodes]
-    array = np.array(list(values))
+    elif isinstance(given, Set):
+        raise ValueError(f"{name}: a set does not say which node gets which number; pass a list or a mapping")
+    array = np.array(values)
+    if network._kept is not None and array.shape == network._kept.shape:
+        array = array[network._kept]
     if array.shape != (len(nodes),):
         raise ValueError(f"{name} must have one number for each of the {len(nodes)} nodes, not shape {array.shape}")
     return network._to_indices(array)
 
 
-def _initiators(network: Network, nodes: Iterable[Any]) -> str:
-    names = [network._name_of(node, "initiators") for node in nodes]
+def _initiators(network: Network, given: Iterable[Any]) -> str:
+    names = [network._name_of(node, "initiators") for node in _listed_nodes(network, given)]
+    text = ",".join(names)
     for name in names:  # Only a file can have such names.
-        if "," in name or (name == names[0] and name.startswith("random:")) or names in (["all"], ["any"]):
+        if "," in name or _core.is_reserved(text):
             raise ValueError(f"initiators: a list cannot hold the name {name!r}; rename that node")
-    return ",".join(names)
+    return text
+
+
+def _listed_nodes(network: Network, given: Iterable[Any]) -> list[Any]:
+    if hasattr(given, "items") and not isinstance(given, Set):  # G.nodes is both.
+        raise ValueError(
+            f"initiators: a {type(given).__name__} could mean its keys or its values; pass a list of nodes"
+        )
+    nodes, index_of = list(given), network._index_of
+    if isinstance(given, tuple | frozenset) and all(isinstance(node, Hashable) for node in nodes) and given in index_of:
+        if nodes and all(node in index_of for node in nodes):
+            raise ValueError(f"initiators: {given!r} could be one node or several; pass a list of nodes")
+        return [given]
+    for node in filter(_is_boolean, nodes):  # True == 1, so a mask would pass for the nodes 0 and 1.
+        if node not in index_of or not _is_boolean(network._by_index[index_of[node]]):
+            raise ValueError("initiators: pass the nodes themselves, not a boolean mask")
+    return nodes
+
+
+def _is_boolean(value: object) -> bool:
+    return isinstance(value, bool | np.bool_)
 
 
 def _fault(network: Network, fault: Sequence[Any]) -> str:

@@ -1,15 +1,37 @@
 """The commands, as functions."""
 
 import json
-from typing import Any, Unpack, cast
+from collections.abc import Callable
+from typing import Any, TypeVar, Unpack, cast
+
+import numpy as np
 
 from elect import _core
 from elect._arguments import resolve
-from elect._network import Source
+from elect._declaration import declare
+from elect._exit import ends_before_exit
+from elect._network import Network, Source
 from elect._options import CheckOptions, ExactOptions, RunOptions, SweepOptions, TrialsOptions
 from elect._results import Check, Exact, Run, Sweep, Trials
+from elect._watch import Watch
 
 _Keywords = dict[str, Any]
+_Answer = TypeVar("_Answer")
+
+
+@ends_before_exit
+def _call(
+    command: Callable[..., _Answer], network: Source, options: object, *arguments: object
+) -> tuple[_Answer, Network | None, list[Watch]]:
+    keywords = cast(_Keywords, options)
+    loaded, source = resolve(network, keywords)
+    watches = [Watch(declaration) for declaration in declare(keywords)]
+    if watches and keywords.get("draws") == "few":
+        raise ValueError("draws='few' is not for protocols in Python; try other seeds, or elect.trials")
+    answer = command(source, keywords, *arguments)
+    for watch in watches:
+        watch.finish()
+    return answer, loaded, watches
 
 
 def run(network: Source, /, **options: Unpack[RunOptions]) -> Run:
@@ -18,9 +40,7 @@ def run(network: Source, /, **options: Unpack[RunOptions]) -> Run:
     `network` is anything that `load` takes, and the options are those of `elect run`, such as `algorithm="kkm"`,
     `seed=1` or `faults=[(50, "crash", "leader")]`. Bad input raises ValueError.
     """
-    keywords = cast(_Keywords, options)
-    loaded, source = resolve(network, keywords)
-    return Run(_core.run(source, keywords), loaded)
+    return Run(*_call(_core.run, network, options))
 
 
 def trials(network: Source, /, **options: Unpack[TrialsOptions]) -> Trials:
@@ -28,10 +48,9 @@ def trials(network: Source, /, **options: Unpack[TrialsOptions]) -> Trials:
 
     The options are those of `elect trials`, such as `trials=1e6`. With `samples=True`, the result keeps each trial.
     """
-    keywords = cast(_Keywords, options)
-    keep_samples = isinstance(keywords.get("samples"), bool) and keywords.pop("samples")
-    loaded, source = resolve(network, keywords)
-    return Trials(_core.trials(source, keywords, keep_samples), loaded, keep_samples)
+    keep_samples = isinstance(options.get("samples"), bool | np.bool_) and bool(options.pop("samples"))
+    report, loaded, _ = _call(_core.trials, network, options, keep_samples)
+    return Trials(report, loaded, keep_samples)
 
 
 def sweep(network: Source, /, **options: Unpack[SweepOptions]) -> Sweep:
@@ -39,16 +58,14 @@ def sweep(network: Source, /, **options: Unpack[SweepOptions]) -> Sweep:
 
     Without `sizes`, `network` is anything that `load` takes. A refused combination gets a `Note` warning and no row.
     """
-    keywords = cast(_Keywords, options)
-    _, source = resolve(network, keywords)
-    return Sweep(json.loads(row) for row in _core.sweep(source, keywords).rstrip("\n").split("\n"))
+    rows, _, _ = _call(_core.sweep, network, options)
+    return Sweep(json.loads(row) for row in rows.rstrip("\n").split("\n"))
 
 
 def exact(network: Source, /, **options: Unpack[ExactOptions]) -> Exact:
     """Works out each node's chance and the duration of the fair election, as fractions and without sampling."""
-    keywords = cast(_Keywords, options)
-    loaded, source = resolve(network, keywords)
-    return Exact(_core.exact(source, keywords), loaded)
+    report, loaded, _ = _call(_core.exact, network, options)
+    return Exact(report, loaded)
 
 
 def check(network: Source, /, **options: Unpack[CheckOptions]) -> Check:
@@ -56,6 +73,5 @@ def check(network: Source, /, **options: Unpack[CheckOptions]) -> Check:
 
     The options are those of `elect check`, such as `all_ids=True`, `reorder=True` or `faults=1`.
     """
-    keywords = cast(_Keywords, options)
-    loaded, source = resolve(network, keywords)
-    return Check(_core.check(source, keywords), loaded)
+    report, loaded, _ = _call(_core.check, network, options)
+    return Check(report, loaded)

@@ -1,14 +1,15 @@
 """Keys for the checker: two values have equal keys only if a handler cannot tell them apart."""
 
 import contextlib
+import gc
 import types
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from elect._core import Node, set_layout
-from elect._shared import Shared, contents_of, is_users
-from elect._values import Form, Layout, attributes_of, layout_of
+from elect._core import Form, Node, set_layout
+from elect._shared import WRAPPERS, Shared, contents_of, is_users
+from elect._values import Layout, attributes_of, layout_of
 
 Key = tuple[object, ...]
 
@@ -37,7 +38,7 @@ class Speller:
         elif layout.form is Form.TUPLE:
             self._spell_items(kind, value)
         elif kind is frozenset:
-            self._spell_items(kind, [set_layout(value), *value])
+            self.spell_set(value)
         elif layout.form is Form.FROZEN_RECORD:
             self.spell_attributes(kind, attributes_of(value, layout))
         elif kind is Node:
@@ -71,7 +72,7 @@ class Speller:
         elif kind is dict:
             self._spell_items(dict, [part for item in value.items() for part in item])
         elif kind is set:
-            self._spell_items(set, [set_layout(value), *value])
+            self.spell_set(value)
         elif layout.form is Form.RECORD:
             self.spell_attributes(kind, attributes_of(value, layout))
         elif kind is types.MethodType:
@@ -83,6 +84,26 @@ class Speller:
         else:
             self._spell_as_pickled(value)
 
+    def spell_set(self, value: set[Any] | frozenset[Any]) -> None:
+        self._spell_items(type(value), [set_layout(value), *value])
+        if self.met:
+            self.require_hashed_by_value(value)
+
+    def require_hashed_by_value(self, items: Iterable[Any]) -> None:
+        """Otherwise a set's order depends on addresses, which differ each time that a state is reached."""
+        for item in items:
+            kind: type = type(item)
+            layout = self._layouts[kind]
+            if layout.form is Form.TUPLE:
+                self.require_hashed_by_value(item)
+            elif layout.form is Form.FROZEN_RECORD:
+                self.require_hashed_by_value(attributes_of(item, layout).values())
+            elif layout.form is Form.RECORD and kind.__hash__ is object.__hash__ and id(item) in self.met:
+                raise Incomparable(
+                    f"a set of {kind.__name__} objects, whose order depends on their addresses; "
+                    f"make {kind.__name__} a frozen dataclass"
+                )
+
     def _spell_items(self, kind: type, items: Iterable[object]) -> None:
         self.tokens.append(kind)
         for item in items:
@@ -93,7 +114,10 @@ class Speller:
         try:
             recipe = value.__reduce_ex__(4)
         except TypeError:
-            raise Incomparable(type(value)) from None
+            raise Incomparable(
+                f"a {type(value).__name__}, which cannot be compared; "
+                "use numbers, strings, tuples, lists, sets, dicts and dataclasses"
+            ) from None
         if isinstance(recipe, str):  # The name of a global.
             self.tokens += ("global", value)
         else:
@@ -112,17 +136,50 @@ class SharedSpeller(Speller):
         if home in ("collections", "itertools", "numpy") or type(value) in WATCHED or is_users(home):
             with contextlib.suppress(Incomparable):
                 super().spell_mutable(value, layout)
+        elif isinstance(value, WRAPPERS):
+            self._spell_items(type(value), gc.get_referents(value))
         else:
             self.tokens.append(id(value))
+
+    def require_hashed_by_value(self, items: Iterable[Any]) -> None:
+        """Shared objects keep their addresses."""
 
 
 WATCHED = (list, dict, set, bytearray, types.SimpleNamespace)
 
 
 class Incomparable(Exception):
-    def __init__(self, kind: type) -> None:
-        self.kind = kind
-        self.path = ""
+    """Its text says what was found, and the way out."""
+
+    path = ""
+
+
+class Snapshot:
+    """The shared data as it is now. With `may_cut_short`, what is nested too deeply is left out."""
+
+    def __init__(self, shared: Shared, may_cut_short: bool = False) -> None:
+        self._may_cut_short = may_cut_short
+        self.objects: dict[int, object] = {}
+        self._layouts = Layouts()
+        self._watched = []
+        for (description, _), reader in shared.readers.items():
+            speller = self._spell(reader())
+            self.objects |= speller.met
+            self._watched.append((description, reader, speller.tokens))
+
+    def changes(self) -> list[str]:
+        """The descriptions of what differs by now."""
+        return [description for description, reader, tokens in self._watched if self._spell(reader()).tokens != tokens]
+
+    def _spell(self, value: object) -> Speller:
+        speller = SharedSpeller(self._layouts, {})
+        try:
+            speller.spell(value)
+        except RecursionError:
+            if not self._may_cut_short:
+                raise
+            speller.tokens.clear()
+        return speller
 
 
 class Comparer:
@@ -132,12 +189,8 @@ class Comparer:
         self._name = name
         self._defaults = dict(defaults)
         self._layouts = Layouts()
-        self._shared_objects: dict[int, object] = {}
-        self._watched = []
-        for description, reader in shared.readers.items():
-            speller = self._spell_shared(reader())
-            self._shared_objects |= speller.met
-            self._watched.append((description, reader, speller.tokens))
+        self._snapshot = Snapshot(shared)
+        self._shared_objects = self._snapshot.objects
 
     def state_key(self, state: object) -> Key:
         speller = Speller(self._layouts, self._shared_objects)
@@ -157,20 +210,11 @@ class Comparer:
         return tuple(speller.tokens)
 
     def require_nothing_shared_changed(self) -> None:
-        for description, reader, tokens in self._watched:
-            if self._spell_shared(reader()).tokens != tokens:
-                raise ValueError(
-                    f"{self._name} cannot be checked: a handler changes {description}, which all nodes and all "
-                    "schedules share; keep state in attributes of self"
-                )
-
-    def _spell_shared(self, value: object) -> Speller:
-        speller = SharedSpeller(self._layouts, {})
-        speller.spell(value)
-        return speller
+        if changes := self._snapshot.changes():
+            raise ValueError(
+                f"{self._name} cannot be checked: a handler changes {changes[0]}, which all nodes and all "
+                "schedules share; keep state in attributes of self"
+            )
 
     def _refusal(self, root: str, error: Incomparable) -> ValueError:
-        return ValueError(
-            f"{self._name} cannot be checked: {root}{error.path} holds a {error.kind.__name__}, which cannot be "
-            "compared; use numbers, strings, tuples, lists, sets, dicts and dataclasses"
-        )
+        return ValueError(f"{self._name} cannot be checked: {root}{error.path} holds {error}")

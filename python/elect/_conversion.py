@@ -1,17 +1,23 @@
 """Networks from NetworkX graphs, arrays and lists."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, ItemsView, Iterable, Mapping, Set
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from elect._core import Conversion
+from elect._notes import warn
 
 
 def convert(source: Any) -> Conversion:
-    if hasattr(source, "adjacency") and hasattr(source, "is_multigraph"):
+    if _is_networkx_graph(source):
         return _from_networkx(source)
+    if type(source).__module__ == "networkx.classes.reportviews":
+        return _from_view(source)
+    if isinstance(source, np.ndarray) and np.ma.is_masked(source):
+        raise ValueError("the array has masked entries; drop or fill them")
     if hasattr(source, "__array__"):
         return _from_array(np.asarray(source))
     if not isinstance(source, Iterable) or isinstance(source, bytes):
@@ -19,10 +25,54 @@ def convert(source: Any) -> Conversion:
             "a network is a NetworkX graph, an array, a list of pairs, a path or a generator such as 'ring:10', "
             f"not {type(source).__name__}"
         )
+    if isinstance(source, Mapping):
+        raise ValueError("a mapping is not a list of edges; for neighbours by node, pass networkx.Graph(mapping)")
     rows = list(source)
+    if rows and isinstance(source, Set) and not isinstance(source, ItemsView) and all(map(_is_point, rows)):
+        raise ValueError(
+            "a set of pairs of integers could be edges or cells; pass edges as a list, and cells as a 2D boolean array"
+        )
     if rows and all(isinstance(row, list) and all(isinstance(cell, bool) for cell in row) for row in rows):
         return _from_array(np.array(rows))
     return _from_pairs(rows)
+
+
+def overwritten_attributes(source: Any) -> dict[str, dict[Hashable, float]]:
+    """A graph's own X and Y, by node. Nodes that are points take these names until the grid is recognised."""
+    if not _is_networkx_graph(source) or not _is_point(next(iter(source))):
+        return {}
+    found = {key: dict(source.nodes(data=key)) for key in "XY"}
+    return {
+        key: {node: _number(value) for node, value in by_node.items()}
+        for key, by_node in found.items()
+        if any(value is not None for value in by_node.values())
+    }
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return np.nan
+
+
+def _is_networkx_graph(source: object) -> bool:
+    return hasattr(source, "adjacency") and hasattr(source, "is_multigraph")
+
+
+def _is_point(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and all(isinstance(part, Integral) for part in value)
+
+
+def _is_missing(node: Hashable) -> bool:
+    """None, NaN, NaT, or pandas.NA, which is not even unequal to itself."""
+    return node is None or type(node).__name__ == "NAType" or node != node
+
+
+def _from_view(view: Any) -> Conversion:
+    if "Edge" not in type(view).__name__:
+        raise ValueError(f"a {type(view).__name__} has no edges; pass the graph itself")
+    return _from_pairs([edge[:2] for edge in view])  # Without a multigraph's keys.
 
 
 def _from_networkx(graph: Any) -> Conversion:
@@ -40,6 +90,9 @@ def _from_pairs(pairs: list[Any]) -> Conversion:
         if isinstance(pair, str | bytes) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise ValueError(f"each edge must be a pair of nodes, not {pair!r}")
         ends += (positions.setdefault(node, len(positions)) for node in pair)
+    for node, position in positions.items():
+        if _is_missing(node):
+            raise ValueError(f"the edge {pairs[ends.index(position) // 2]!r} lacks a node; drop such rows")
     conversion = Conversion("the list of edges", list(positions))
     conversion.link_all(np.array(ends, dtype=np.uint32).tobytes())
     conversion.add_points(0)
@@ -68,6 +121,8 @@ def _from_array(array: NDArray[Any]) -> Conversion:
 
 def _from_cells(cells: NDArray[np.bool_]) -> Conversion:
     """Nodes and edges come in the order of the same grid drawn in a text file."""
+    if len(cells) > 1 and np.array_equal(cells, cells.T):
+        warn("this symmetric boolean array is read as a grid of cells; for an adjacency matrix, use numpy.argwhere")
     rows, columns = np.nonzero(cells)
     here = np.arange(len(rows))
     position = np.full((cells.shape[0] + 1, cells.shape[1] + 1), -1)  # The spare row and column are number -1.

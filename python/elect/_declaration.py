@@ -2,11 +2,11 @@
 
 import difflib
 import inspect
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from numbers import Real
 from typing import Any, get_args
 
-from elect import _showing
+from elect import _core, _showing
 from elect._comparer import Comparer
 from elect._shared import Shared
 from elect._values import attributes_of
@@ -28,7 +28,7 @@ class Declaration:
         if not isinstance(protocol, type):
             raise ValueError(f"algorithm must be a name or a protocol's class, not {protocol!r}")
         self.protocol: Any = protocol
-        self.name = getattr(protocol, "name", protocol.__name__)
+        self.name = vars(protocol).get("name", protocol.__name__)
         if not isinstance(self.name, str) or not self.name or "," in self.name or self.name != self.name.strip():
             raise self._error(f"name must be text without commas or outer spaces, not {self.name!r}")
         members = {
@@ -38,16 +38,17 @@ class Declaration:
             if not name.startswith(("__", "_abc_"))
         }
         self._refuse_misspellings(members)
-        self.network = self._choice("network", get_args(NetworkClass))
-        self.starts = self._choice("starts", get_args(Starts))
+        self.network = _core.NetworkClass[self._choice("network", get_args(NetworkClass)).upper().replace(" ", "_")]
+        self.starts = _core.Start[self._choice("starts", get_args(Starts)).upper()]
         self.identities = bool(self._choice("identities", (False, True)))
         self.fifo = bool(self._choice("fifo", (False, True)))
         self.has_timer = "on_timer" in members
+        self.has_drawn = False  # A check sets it.
         self._defaults = {
             name: value for name, value in members.items() if name not in SETTINGS and not hasattr(value, "__get__")
         }
         self._refuse_mutable_defaults()
-        self._shared = Shared(protocol)
+        self.shared = Shared(protocol)
         self._require_call(protocol, (), "__init__(self) must need no arguments")
         self._require_handlers(protocol())
         self._bound = getattr(protocol, "message_bound", default_bound)
@@ -62,7 +63,7 @@ class Declaration:
         return LARGEST_BOUND if float(bound) > LARGEST_BOUND else int(float(bound))
 
     def comparer(self) -> Comparer:
-        return Comparer(self.protocol.__name__, self._defaults, self._shared)
+        return Comparer(self.protocol.__name__, self._defaults, self.shared)
 
     def show_state(self, state: object) -> list[_showing.Row]:
         variables = {name: value for name, value in self._defaults.items() if not (name.isupper() or callable(value))}
@@ -71,12 +72,11 @@ class Declaration:
     def _error(self, cause: str) -> ValueError:
         return ValueError(f"{self.protocol.__name__}: {cause}")
 
-    def _choice(self, setting: str, choices: tuple[object, ...]) -> int:
-        """The position is the value of the library's enumeration."""
+    def _choice(self, setting: str, choices: tuple[object, ...]) -> Any:
         value = getattr(self.protocol, setting, getattr(Protocol, setting))
         if value not in choices:
             raise self._error(f"{setting} must be one of {', '.join(map(repr, choices))}, not {value!r}")
-        return choices.index(value)
+        return value
 
     def _refuse_misspellings(self, members: dict[str, Any]) -> None:
         # Helpers such as on_probe, and state such as started, must stay possible.
@@ -113,6 +113,22 @@ class Declaration:
             inspect.signature(function).bind(*arguments)
         except TypeError:
             raise self._error(complaint) from None
+
+
+def declare(options: dict[str, Any]) -> list[Declaration]:
+    """Puts a declaration in the place of each class among the algorithms, and returns those."""
+    key = "a" if "a" in options else "algorithm"
+    given = options.get(key)
+    if given is None or isinstance(given, str):
+        return []
+    listed = given if isinstance(given, Iterable) and not isinstance(given, type) else [given]
+    options[key] = [one if isinstance(one, str) else Declaration(one) for one in listed]
+    declarations = [one for one in options[key] if isinstance(one, Declaration)]
+    names = [one if isinstance(one, str) else one.name for one in options[key]]
+    for declaration in declarations:
+        if names.count(declaration.name) > 1:
+            raise ValueError(f"two algorithms are called {declaration.name}; set another name in one class")
+    return declarations
 
 
 def default_bound(nodes: int, edges: int, initiators: int) -> int:

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elect import _core
-from elect._conversion import convert
+from elect._conversion import convert, overwritten_attributes
+from elect._exit import ends_before_exit
 from elect._options import LoadOptions, Path
-
-NO_NODE = 2**32 - 1
 
 
 class Network:
@@ -29,10 +28,12 @@ class Network:
     holes: int | None
     algorithms: list[str]
 
-    def __init__(self, graph: _core.Graph, order: NDArray[np.uint32] | None = None) -> None:
+    def __init__(self, graph: _core.Graph, indices: NDArray[np.uint32] | None = None) -> None:
         self._graph = graph
+        # Which of the caller's nodes are in the largest component, if only that was wanted.
+        self._kept = None if indices is None else indices != _core.NO_NODE
         # The library numbers a graph's nodes as it would an edge list's. This has their indices in the caller's order.
-        self._order = order
+        self._order = None if indices is None else indices[indices != _core.NO_NODE]
 
     @cached_property
     def node_list(self) -> list[Any]:
@@ -55,6 +56,7 @@ class Network:
         return self._info[1].rstrip()
 
     @cached_property
+    @ends_before_exit
     def _info(self) -> tuple[dict[str, Any], str]:
         facts, text = self._graph.info()
         return json.loads(facts), text
@@ -94,6 +96,7 @@ def source_text(source: Path) -> str:
     return os.path.join(".", path) if ":" in path or path == "-" else path
 
 
+@ends_before_exit
 def load(network: Source, /, **options: Unpack[LoadOptions]) -> Network:
     """Reads or converts a network once, for use in many calls.
 
@@ -107,6 +110,8 @@ def load(network: Source, /, **options: Unpack[LoadOptions]) -> Network:
         raise ValueError(f"{given[0]} is an option for reading a network, and this one is already in memory")
     if isinstance(network, Network):
         return network
-    graph, indices = convert(network).finish(largest_component)
-    order = np.frombuffer(indices, dtype=np.uint32)
-    return Network(graph, order[order != NO_NODE])
+    loaded = Network(*convert(network).finish(largest_component))
+    for key, by_node in overwritten_attributes(network).items():
+        values = np.array([by_node[node] for node in loaded._by_index])
+        loaded._graph = loaded._graph.with_attribute(key, values.tobytes())
+    return loaded

@@ -20,13 +20,13 @@ class LoadOptions(TypedDict, total=False):
 
 class LifetimeOptions(LoadOptions, total=False):
     rate: str
-    weights: Path | Mapping[Any, float] | Iterable[float] | None
+    weights: Path | Mapping[Any, float] | Iterable[float] | Iterable[tuple[Any, float]] | None
 
 
 class ScenarioOptions(LifetimeOptions, total=False):
     traversal: str
     seed: Count
-    ids: str | Iterable[int] | Mapping[Any, int]
+    ids: str | Iterable[int] | Mapping[Any, int] | Iterable[tuple[Any, int]]
     initiators: str | Iterable[Hashable]
     delay: str | float
     reorder: bool

@@ -35,8 +35,23 @@ def chances_figure(chances: NDArray[np.float64], nodes: list[Any]) -> Figure:
     return figure
 
 
+def run_figure(totals: dict[str, int | None], phases: dict[str, dict[str, list[int]] | None]) -> Figure:
+    counted = {phase: counts for phase, counts in phases.items() if counts}
+    figure, (messages, *others) = _panels(1 + len(counted))
+    known = {name: total for name, total in totals.items() if total is not None}
+    messages.bar_label(messages.bar(list(known), list(known.values())))
+    messages.set(ylabel="messages")
+    for axes, (phase, counts) in zip(others, counted.items(), strict=True):
+        for name, values in counts.items():
+            axes.plot(values, "o-", label=name.replace("_", " "))
+        axes.set(xlabel=phase, ylabel="count")
+        axes.locator_params(integer=True)
+        axes.legend()
+    return figure
+
+
 def trials_figure(
-    nodes: list[Any], shares: NDArray[np.float64], fair_shares: NDArray[np.float64], histogram: NDArray[Any]
+    nodes: list[Any], shares: NDArray[np.float64], fair_shares: NDArray[np.float64], histogram: dict[str, NDArray[Any]]
 ) -> Figure:
     figure, (wins, durations) = _panels(2)
     _by_node(wins, nodes, shares, "share of wins")

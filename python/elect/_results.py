@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import html
 import json
 import os
@@ -10,22 +11,51 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from elect import _core, _options, _plots
-from elect._network import NO_NODE, Network
+from elect._exit import ends_before_exit
+from elect._network import Network
 from elect._notes import warn
+from elect._watch import Watch
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-# As the library lays out Sample and HistogramRow.
-_SAMPLE = np.dtype([("winner", "u4"), ("last_edge", "u4"), ("duration", "f8"), ("messages", "u8")])
-_HISTOGRAM_ROW = np.dtype([("from", "f8"), ("to", "f8"), ("count", "u8")])
+
+class _StoredReport(NamedTuple):
+    """What a pickle keeps of a report."""
+
+    graph: _core.Graph | None
+    arrays: dict[str, NDArray[Any]]
+    stored_text: str
+
+    def text(self) -> str:
+        return self.stored_text
+
+    def write_page(self, path: str) -> bool:
+        raise ValueError("a result that was pickled has no replay; repeat the call with its seed")
+
+
+def _store(report: _core.Report) -> tuple[Any, ...]:
+    return _StoredReport, (report.graph, report.arrays, report.text())
+
+
+copyreg.pickle(_core.Report, _store)
+
+
+class _Watches(list[Watch]):
+    """They go where the replay goes: into a deep copy, but not into a pickle."""
+
+    def __deepcopy__(self, memo: object) -> _Watches:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Watches, ()
 
 
 def _table(data: Any, nodes: list[Any] | None = None) -> DataFrame:
@@ -82,14 +112,18 @@ class _Verdict(_Election):
 
     def save_replay(self, path: _options.Path) -> None:
         """Writes the page that plays the run, or the counterexample."""
-        if not self._report.write_page(os.fsdecode(path)):
+        if not self._write_page(os.fsdecode(path)):
             raise ValueError("there is no counterexample to show")
+
+    @ends_before_exit
+    def _write_page(self, path: str) -> bool:
+        return self._report.write_page(path)
 
     def _repr_html_(self) -> str | None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "replay.html")
             try:
-                if not self._report.write_page(str(path)):
+                if not self._write_page(str(path)):
                     return None
             except ValueError as refusal:
                 warn(f"there is no replay: {refusal}")
@@ -117,6 +151,20 @@ class Run(_Verdict):
     recovery_messages: int | None = None
     recoveries: list[dict[str, Any]] | None = None
     parts: list[dict[str, Any]] | None = None
+
+    def __init__(self, report: _core.Report, network: Network | None, watches: list[Watch]) -> None:
+        self._watches = _Watches(watches)
+        super().__init__(report, network)
+
+    def plot(self) -> Figure:
+        """The messages beside their bound, and the counts by level or round."""
+        totals = {"election": self.messages, "announcement": self.announcement_messages, "bound": self.message_bound}
+        return _plots.run_figure(totals, {"level": self.by_level, "round": self.by_round})
+
+    def _write_page(self, path: str) -> bool:
+        for watch in self._watches:  # The page comes from running the handlers again.
+            watch.require_repeatable()
+        return super()._write_page(path)
 
     def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
         """Only a run with faults comes as JSON."""
@@ -172,24 +220,21 @@ class Trials(_Election):
         super().__init__(report, network)
 
     def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
-        return facts | {"wins": self.network._to_positions(self._array("wins", np.int64))}
-
-    def _array(self, name: str, dtype: Any) -> NDArray[Any]:
-        return np.frombuffer(self._report.arrays[name], dtype=dtype)
+        return facts | {"wins": self.network._to_positions(self._report.arrays["wins"].astype(np.int64))}
 
     @cached_property
     def fair_share(self) -> NDArray[np.float64]:
         """Each node's chance in a fair election."""
-        return self.network._to_positions(self._array("fair_share", np.float64))
+        return self.network._to_positions(self._report.arrays["fair_share"])
 
     @cached_property
     def samples(self) -> dict[str, NDArray[Any]]:
         """By trial: `ok`, `leader` (a position in `network.node_list`, or -1), `duration` and `messages` (or -1)."""
         if not self._has_samples:
             raise AttributeError("pass samples=True to keep each trial")
-        samples = self._array("samples", _SAMPLE)
-        ok = samples["winner"] != NO_NODE
-        leader = np.full(len(samples), -1)
+        samples = self._report.arrays
+        ok = samples["winner"] != _core.NO_NODE
+        leader = np.full(len(ok), -1)
         leader[ok] = self.network._to_indices(np.arange(self.nodes))[samples["winner"][ok]]
         duration = np.where(ok, samples["duration"], np.nan)
         return {"ok": ok, "leader": leader, "duration": duration, "messages": samples["messages"].astype(np.int64)}
@@ -202,8 +247,7 @@ class Trials(_Election):
 
     def plot(self) -> Figure:
         """The share of wins beside the fair one, and the durations."""
-        histogram = self._array("histogram", _HISTOGRAM_ROW)
-        return _plots.trials_figure(self.network.node_list, self._shares(), self.fair_share, histogram)
+        return _plots.trials_figure(self.network.node_list, self._shares(), self.fair_share, self._report.arrays)
 
     def _shares(self) -> NDArray[np.float64]:
         return self.wins / max(1, self.trials - self.failures)

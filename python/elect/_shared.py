@@ -1,7 +1,10 @@
 """What a protocol's code can reach besides its own node: globals, closures, default arguments and class attributes."""
 
-import dis
+import collections
+import contextlib
 import functools
+import gc
+import importlib.util
 import inspect
 import random
 import site
@@ -11,9 +14,39 @@ import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from elect._code_names import Names, names_in
+
 RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")
 LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 UNSET = object()
+
+SCALARS = frozenset({type(None), bool, int, float, str, bytes})
+CONTAINERS = (
+    list,
+    tuple,
+    dict,
+    set,
+    frozenset,
+    collections.deque,
+    collections.ChainMap,
+    collections.UserDict,
+    collections.UserList,
+    types.SimpleNamespace,
+)
+WRAPPERS = (
+    types.MethodType,
+    types.BuiltinMethodType,
+    types.MethodWrapperType,
+    types.MappingProxyType,
+    functools.partial,
+    functools.partialmethod,
+    functools.cached_property,
+    functools.singledispatchmethod,
+    staticmethod,
+    classmethod,
+    property,
+)
+"""A library's objects that only pass on to what they hold."""
 
 
 def is_users(module_name: str | None) -> bool:
@@ -28,26 +61,13 @@ def is_random(module_name: object) -> bool:
     return isinstance(module_name, str) and (module_name + ".").startswith(tuple(m + "." for m in RANDOM_MODULES))
 
 
-@functools.lru_cache(maxsize=512)
-def names_in(code: types.CodeType) -> tuple[tuple[str, ...], ...]:
-    """Each global that the code uses, with the attributes taken of it: ("np", "random"). An import starts with ""."""
-    paths: list[tuple[str, ...]] = []
-    continues = False
-    for instruction in dis.get_instructions(code):
-        if instruction.opname == "EXTENDED_ARG":
-            continue
-        if continues and instruction.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR"):
-            paths[-1] += (instruction.argval,)
-            continue
-        continues = instruction.opname in ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL")
-        if continues:
-            paths.append((instruction.argval,))
-        elif instruction.opname == "IMPORT_NAME":
-            paths.append(("", instruction.argval))
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            paths += names_in(constant)
-    return tuple(paths)
+def is_users_import(module_name: str) -> bool:
+    """Also before it is first imported."""
+    package = module_name.partition(".")[0]
+    if package in sys.modules:
+        return is_users(package)
+    spec = importlib.util.find_spec(package)
+    return bool(spec and spec.has_location and not str(spec.origin).startswith(LIBRARY_FOLDERS))
 
 
 def contents_of(cell: types.CellType) -> object:
@@ -58,75 +78,99 @@ def contents_of(cell: types.CellType) -> object:
 
 
 class Shared:
-    """Follows the user's own functions and classes. Raises ValueError where they lead to a random generator."""
+    """Follows the user's own functions, classes and objects. Raises ValueError if they lead to a random generator."""
 
     def __init__(self, protocol: type) -> None:
-        self.readers: dict[str, Callable[[], object]] = {}
-        """By description, a way to get each thing's present value."""
+        self.readers: dict[tuple[str, int], Callable[[], object]] = {}
+        """A way to get each thing's present value, by its description and the id of its owner."""
         self._protocol = protocol
-        self._seen: set[int] = set()
-        self._follow_class(protocol)
+        self._pending: list[tuple[str, object]] = [(protocol.__name__, protocol)]
+        seen: dict[int, object] = {}  # Keeps them alive, so that their ids stay theirs.
+        while self._pending:
+            description, value = self._pending.pop()
+            if id(value) not in seen:
+                seen[id(value)] = value
+                self._follow(description, value)
 
-    def _add(self, description: str, reader: Callable[[], object]) -> None:
-        self.readers[description] = reader
-        self._follow(description, reader())
+    def _add(self, description: str, owner: object, reader: Callable[[], object]) -> None:
+        self.readers[description, id(owner)] = reader
+        self._queue(description, reader())
+
+    def _queue(self, description: str, *values: object) -> None:
+        self._pending += ((description, value) for value in values if type(value) not in SCALARS)
 
     def _follow(self, description: str, value: Any) -> None:
-        if id(value) in self._seen:
-            return
-        owner = value.__self__ if inspect.ismethod(value) or inspect.isbuiltin(value) else value
-        home = owner.__module__ if isinstance(owner, type | types.FunctionType) else type(owner).__module__
-        if isinstance(owner, random.Random) or is_random(owner.__name__ if inspect.ismodule(owner) else home):
+        kind = type(value)
+        home = (
+            getattr(value, "__module__", None)
+            if issubclass(kind, type) or inspect.isroutine(value)
+            else kind.__module__
+        )
+        if issubclass(kind, random.Random) or is_random(value.__name__ if kind is types.ModuleType else home):
             raise self._randomness(description)
-        if isinstance(value, type):
+        if issubclass(kind, type):
             self._follow_class(value)
-        elif isinstance(value, types.FunctionType):
-            self._follow_function(value)
-        elif isinstance(value, staticmethod | classmethod | types.MethodType):
-            self._follow(description, value.__func__)
-        elif isinstance(value, property):
-            self._follow(description, value.fget)
-        elif isinstance(value, functools.partial | functools.cached_property):
-            self._follow(description, value.func)
-        else:
-            self._follow_class(type(value))
+        elif kind is types.FunctionType:
+            self._follow_function(description, value)
+        elif issubclass(kind, CONTAINERS + WRAPPERS) or self._is_own_class(kind):
+            self._queue(description, kind, *gc.get_referents(value))
+        elif callable(value):
+            self._queue(description, inspect.getattr_static(value, "__wrapped__", None))
 
     def _follow_class(self, kind: type) -> None:
-        for base in kind.__mro__:
-            if id(base) in self._seen or not (base is self._protocol or is_users(base.__module__)):
-                continue
-            self._seen.add(id(base))
-            self.readers[f"a class attribute of {base.__module__}.{base.__qualname__}"] = functools.partial(
-                data_of, base
-            )
-            for name, value in list(vars(base).items()):
-                self._follow(f"{base.__name__}.{name}", value)
+        self._queue(kind.__name__, *kind.__bases__)
+        if not self._is_own_class(kind):
+            return
+        description = f"a class attribute of {kind.__module__}.{kind.__qualname__}"
+        self.readers[description, id(kind)] = functools.partial(data_of, kind)
+        for name, value in vars(kind).items():
+            if name != "__annotations__":
+                self._queue(f"{kind.__name__}.{name}", value)
 
-    def _follow_function(self, function: types.FunctionType) -> None:
-        self._seen.add(id(function))
+    def _follow_function(self, description: str, function: types.FunctionType) -> None:
         if not self._is_own(function.__globals__):  # A library's wrapper copies the user's __module__.
-            self._follow(function.__qualname__, inspect.getattr_static(function, "__wrapped__", None))
+            self._queue(description, *(vars(function).get(name) for name in ("__wrapped__", "registry")))
             return
         name = function.__qualname__
+        if vars(function):
+            self._add_attributes(function)
         if function.__defaults__ or function.__kwdefaults__:
-            self.readers[f"a default argument of {name}"] = lambda: (function.__defaults__, function.__kwdefaults__)
+            self._add(
+                f"a default argument of {name}", function, lambda: (function.__defaults__, function.__kwdefaults__)
+            )
         for variable, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-            self._add(f"the variable {variable} outside {name}", functools.partial(contents_of, cell))
-        for path in names_in(function.__code__):
+            self._add(f"the variable {variable} outside {name}", cell, functools.partial(contents_of, cell))
+        for path in dict.fromkeys(names_in(function.__code__)):
             if path[0]:
                 self._follow_global(function.__globals__, path)
-            elif is_random(path[1]):
-                raise self._randomness(f"the module {path[1]}")
+            else:
+                self._follow_import(function.__globals__.get("__package__"), path[1], path[2:])
 
-    def _follow_global(self, space: Mapping[str, Any], path: tuple[str, ...]) -> None:
+    def _add_attributes(self, function: types.FunctionType) -> None:
+        self._add(f"an attribute of {function.__qualname__}", function, functools.partial(vars, function))
+
+    def _follow_import(self, package: str | None, module: str, path: Names) -> None:
+        with contextlib.suppress(ImportError):  # The handler will meet it, if it gets there.
+            module = importlib.util.resolve_name(module, package)
+            if is_random(name := ".".join((module, *path))):
+                raise self._randomness(f"the module {name}")
+            if path and is_users_import(module):
+                self._follow_global(vars(importlib.import_module(module)), path)
+
+    def _follow_global(self, space: Mapping[str, Any], path: Names) -> None:
         name, module = path[0], space.get("__name__")
         value = space.get(name)
         if self._is_own(space):
-            self._add(f"the global {module}.{name}", functools.partial(space.get, name, UNSET))
+            self._add(f"the global {module}.{name}", space, functools.partial(space.get, name, UNSET))
         elif is_random(f"{module}.{name}"):
             raise self._randomness(f"{module}.{name}")
         if inspect.ismodule(value) and path[1:]:
             self._follow_global(vars(value), path[1:])
+        elif inspect.isfunction(value) and path[1:]:
+            self._add_attributes(value)
+
+    def _is_own_class(self, kind: type) -> bool:
+        return kind is self._protocol or is_users(kind.__module__)
 
     def _is_own(self, space: Mapping[str, Any]) -> bool:
         module = space.get("__name__")

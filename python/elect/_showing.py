@@ -6,7 +6,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from elect._values import Form, attributes_of, layout_of
+from elect._core import Form
+from elect._values import attributes_of, layout_of
 
 Row = tuple[str, str, str]
 """A field's name, its value as JSON, and its value for people."""

@@ -7,21 +7,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from elect._core import Form
+
 HEAP_TYPE = 1 << 9  # In __flags__: the type is not built in.
-
-
-class Form(enum.IntEnum):
-    """As in message_copier.hpp."""
-
-    CONSTANT = 0
-    TUPLE = 1
-    LIST = 2
-    DICT = 3
-    SET = 4
-    FROZEN_RECORD = 5
-    RECORD = 6
-    """An instance that is nothing but its attributes."""
-    OTHER = 7
 
 
 class Layout(NamedTuple):

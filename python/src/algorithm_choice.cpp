@@ -11,8 +11,7 @@ AlgorithmChoice choose_algorithm(nb::handle algorithm) {
   // The user's protocols come first, so one of them may take a built-in name.
   Catalog catalog;
   nb::list names;
-  for (const nb::handle one :
-       nb::isinstance<nb::iterable>(algorithm) ? nb::borrow(algorithm) : nb::make_tuple(algorithm)) {
+  for (const nb::handle one : algorithm) {
     const bool named = nb::isinstance<nb::str>(one);
     names.append(named ? nb::borrow(one) : nb::str(catalog.emplace_back(python_algorithm(one)).name.c_str()));
   }

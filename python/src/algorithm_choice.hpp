@@ -17,6 +17,7 @@ struct AlgorithmChoice {
   bool calls_python = false;  ///< Then the call keeps the GIL, and uses only the caller's thread.
 };
 
+/// From None, a name, or a list of names and `Declaration`s.
 AlgorithmChoice choose_algorithm(nb::handle algorithm);
 
 }  // namespace elect::python

@@ -14,6 +14,7 @@
 #include "elect/report/run_facts.hpp"
 #include "elect/report/sweep_rows.hpp"
 #include "elect/report/text.hpp"
+#include "elect/support/error.hpp"
 #include "graph.hpp"
 #include "interruption.hpp"
 #include "keywords.hpp"
@@ -119,7 +120,12 @@ CommandResult run(nb::handle network, const nb::dict& keywords) {
       call->report(changing ? to_str(run_json(done->election, call->trial, done->result)) : facts.dict);
   report.text = [=] { return run_text(call->source, done->election, call->trial, done->result); };
   report.trace = [=](const TraceSink& sink) {
-    trace_run({call->source, done->election, call->election}, call->trial, sink);
+    const RunResult again = trace_run({call->source, done->election, call->election}, call->trial, sink);
+    if (call->algorithm.calls_python &&
+        run_json(done->election, call->trial, again) != run_json(done->election, call->trial, done->result)) {
+      throw InputError("{} no longer does what it did in this run; run it again, with replay=PATH",
+                       done->election.algorithm);
+    }
   };
   return report;
 }
@@ -129,13 +135,17 @@ nb::dict trials_arrays(const Election& election, const TrialsResult& result,
   constexpr unsigned histogram_rows = 60;
   std::vector<double> shares(result.wins.size());
   for (NodeIndex node = 0; node < shares.size(); ++node) shares[node] = election.fair_share(node);
+  const auto histogram = result.sums.duration.count == 0 ? std::vector<HistogramRow>()
+                                                         : equal_rows(result.duration_bins, histogram_rows);
   const nb::dict arrays;
-  arrays["wins"] = to_buffer(result.wins);
-  arrays["fair_share"] = to_buffer(shares);
-  arrays["samples"] = to_buffer(samples);
-  arrays["histogram"] =
-      to_buffer(result.sums.duration.count == 0 ? std::vector<HistogramRow>()
-                                                : equal_rows(result.duration_bins, histogram_rows));
+  arrays["wins"] = to_array(result.wins);
+  arrays["fair_share"] = to_array(shares);
+  arrays["winner"] = to_array(samples, &Sample::winner);
+  arrays["duration"] = to_array(samples, &Sample::duration);
+  arrays["messages"] = to_array(samples, &Sample::messages);
+  arrays["from"] = to_array(histogram, &HistogramRow::from);
+  arrays["to"] = to_array(histogram, &HistogramRow::to);
+  arrays["count"] = to_array(histogram, &HistogramRow::count);
   return arrays;
 }
 
@@ -211,6 +221,17 @@ CommandResult exact(nb::handle network, const nb::dict& keywords) {
   return report;
 }
 
+/// The text and the trace call the handlers again, which later may do something else.
+void settle(CommandResult& report) {
+  report.text = [text = report.text()] { return text; };
+  if (!report.trace) return;
+  std::vector<std::string> lines;
+  report.trace([&](std::string_view line) { lines.emplace_back(line); });
+  report.trace = [lines = std::move(lines)](const TraceSink& sink) {
+    for (const std::string& line : lines) sink(line);
+  };
+}
+
 CommandResult check(nb::handle network, const nb::dict& keywords) {
   const auto call = std::make_shared<Call<cli::CheckRequest>>(network, keywords);
   call->record.on_line = poll_signals;
@@ -228,6 +249,7 @@ CommandResult check(nb::handle network, const nb::dict& keywords) {
       trace_counterexample({call->source, election, call->election}, result.counterexample.value(), sink);
     };
   }
+  if (report.calls_python) settle(report);
   return report;
 }
 
@@ -250,6 +272,7 @@ void bind_commands(nb::module_& module) {
       .def_ro("facts", &CommandResult::facts)
       .def_ro("arrays", &CommandResult::arrays)
       .def("text", [](const CommandResult& report) { return to_str(report.text()); })
+      .def("__deepcopy__", [](nb::handle report, nb::handle /*memo*/) { return nb::borrow(report); })
       .def("write_page", write_page);
   module.def("run", run).def("trials", trials).def("sweep", sweep).def("exact", exact).def("check", check);
 }

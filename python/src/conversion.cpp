@@ -37,6 +37,11 @@ std::string plain_text(nb::handle value) {
   return text;
 }
 
+/// Whether --initiators takes it for something other than names.
+bool is_reserved(const std::string& text) {
+  return text == "all" || text == "any" || text.starts_with("random:");
+}
+
 /// A name that lists of initiators and fault scripts can hold, and that a trace can repeat.
 std::string name_of(nb::handle node) {
   if (const auto integer = as_integer(node)) return fmt::to_string(*integer);
@@ -45,8 +50,7 @@ std::string name_of(nb::handle node) {
   std::erase(text, ',');
   std::ranges::replace(text, '"', '\'');
   const std::string name(trim(text));
-  return name.empty() || name == "all" || name == "any" || name.starts_with("random:") ? "'" + name + "'"
-                                                                                       : name;
+  return name.empty() || is_reserved(name) ? "'" + name + "'" : name;
 }
 
 /// A node's position is its place in the caller's list. Its index comes with its first mention, as in an edge
@@ -138,7 +142,7 @@ class Conversion {
     }
     return nb::make_tuple(
         Graph{std::make_shared<const Network>(std::move(loaded.network)), source_.name(), objects},
-        to_buffer(index_at_));
+        to_array(index_at_));
   }
 
  private:
@@ -201,6 +205,7 @@ void bind_conversion(nb::module_& module) {
       .def("add_attributes", &Conversion::add_attributes)
       .def("add_points", &Conversion::add_points)
       .def("finish", &Conversion::finish);
+  module.def("is_reserved", is_reserved);
 }
 
 }  // namespace elect::python

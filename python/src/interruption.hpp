@@ -15,7 +15,8 @@ namespace nb = nanobind;
 /// Taking the GIL may mean waiting for another thread, so it is not done more often.
 inline constexpr std::chrono::milliseconds signal_interval{50};
 
-/// Runs Python's signal handlers now and then, and throws what they raise. Only the main thread has any.
+/// Runs Python's signal handlers now and then, and throws what they raise. Only the main thread has any;
+/// the others stop when the interpreter exits.
 inline void poll_signals() {
   using Clock = std::chrono::steady_clock;
   thread_local Clock::time_point next;
@@ -23,6 +24,7 @@ inline void poll_signals() {
   const nb::gil_scoped_acquire held;
   next = Clock::now() + signal_interval;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  nb::module_::import_("elect._exit").attr("stop_if_exiting")();
 }
 
 /// For work on this thread, which calls `poll_signals` itself.

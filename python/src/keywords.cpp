@@ -33,6 +33,14 @@ std::string option_text(nb::handle value) {
   return fmt::to_string(fmt::join(items, ","));
 }
 
+/// Anything else, such as True, would become a file of that name.
+void require_path(std::string_view keyword, nb::handle value) {
+  if (nb::isinstance<nb::str>(value) || nb::hasattr(value, "__fspath__")) return;
+  throw nb::value_error(
+      fmt::format("{} must be the path of a file to write, not {}", keyword, nb::repr(value).c_str())
+          .c_str());
+}
+
 bool flag_value(std::string_view keyword, nb::handle value) {
   if (value.equal(nb::bool_(true))) return true;
   if (value.equal(nb::bool_(false))) return false;
@@ -58,6 +66,7 @@ std::vector<cli::GivenOption> command_line(const cli::Options& options, const st
     const cli::Option& option = option_called(options, keyword);
     const bool is_flag = option.value_name.empty();
     if (value.is_none() || (is_flag && !flag_value(keyword, value))) continue;
+    if (option.is_output()) require_path(keyword, value);
     given.push_back({&option, is_flag ? "" : option_text(value)});
   }
   return given;

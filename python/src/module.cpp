@@ -33,6 +33,7 @@ NB_MODULE(_core, module) {
   bind_graph(module);
   bind_conversion(module);
   bind_commands(module);
+  bind_enumerations(module);
   bind_node(module);
   bind_set_layout(module);
 }

@@ -1,11 +1,14 @@
 // Text and arrays, to Python and back.
 #pragma once
 
+#include <fmt/core.h>
 #include <nanobind/nanobind.h>
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace elect::python {
@@ -31,13 +34,25 @@ inline std::string to_argument(nb::handle value) {
   return nb::steal<nb::bytes>(encoded).c_str();
 }
 
-/// For `numpy.frombuffer`.
-template <class Value>
-nb::bytearray to_buffer(const std::vector<Value>& values) {
-  return nb::bytearray(values.data(), values.size() * sizeof(Value));
+/// A NumPy array of the numbers, or of one field of each row.
+template <class Row, class Field = std::identity>
+nb::object to_array(const std::vector<Row>& rows, Field field = {}) {
+  using Number = std::remove_cvref_t<std::invoke_result_t<Field, const Row&>>;
+  static_assert(std::is_floating_point_v<Number> || std::is_unsigned_v<Number>);
+  nb::bytearray buffer;
+  buffer.resize(rows.size() * sizeof(Number));
+  auto* next = static_cast<Number*>(buffer.data());
+  for (const Row& row : rows) *next++ = std::invoke(field, row);
+  const std::string type = fmt::format("{}{}", std::is_unsigned_v<Number> ? 'u' : 'f', sizeof(Number));
+  return nb::module_::import_("numpy").attr("frombuffer")(buffer, type.c_str());
 }
 
-/// From `ndarray.tobytes`.
+template <class Value>
+nb::bytes to_bytes(const std::vector<Value>& values) {
+  return nb::bytes(values.data(), values.size() * sizeof(Value));
+}
+
+/// From `to_bytes` or `ndarray.tobytes`.
 template <class Value>
 std::span<const Value> from_buffer(const nb::bytes& bytes) {
   return {static_cast<const Value*>(bytes.data()), bytes.size() / sizeof(Value)};

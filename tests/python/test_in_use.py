@@ -1,4 +1,6 @@
+import copy
 import doctest
+import pickle
 import re
 import subprocess
 import sys
@@ -51,6 +53,60 @@ def test_ctrl_c(call, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+IN_A_DAEMON = """
+import atexit, threading, time
+atexit.register(lambda: print(elect.run("ring:3").ok))
+import elect
+class Brief(elect.Protocol):
+    def on_start(self, node): node.lead()
+    def on_message(self, node, port, message): pass
+class Endless(Brief):
+    def on_start(self, node):
+        while True: pass
+for call in [
+    lambda: elect.trials("path:50", trials=1e12, threads=1),
+    lambda: elect.run("ring:1e5", algorithm="chang-roberts", ids="descending"),
+    lambda: elect.trials("path:1", algorithm=Brief, trials=1e12),
+    lambda: elect.check("path:2", algorithm=Endless),
+    lambda: all(elect.load("path:5").tree for _ in range(10**9)),
+]:
+    threading.Thread(target=call, daemon=True).start()
+time.sleep(0.4)
+"""
+
+
+def test_exit_during_calls_in_daemon_threads():
+    done = subprocess.run([sys.executable, "-c", IN_A_DAEMON], capture_output=True, timeout=60)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"True\n", b"")
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+@pytest.mark.parametrize("source", ["torus:3x3", nx.grid_2d_graph(2, 2), [("b", 1), (1, "a")]])
+def test_networks_and_results_can_be_copied(duplicate, source):
+    network = elect.load(source)
+    twin = duplicate(network)
+    assert (repr(twin), twin.node_list) == (repr(network), network.node_list)
+    assert elect.run(twin, seed=1).to_dict() == elect.run(network, seed=1).to_dict()
+    trials = elect.trials(source, n=20, samples=True)
+    check = elect.check(source, algorithm="kkm", initiators=network.node_list[:1], max_memory="4M")
+    for result in [elect.run(source), trials, check, *([elect.exact(source)] if network.nodes < 9 else [])]:
+        twin = duplicate(result)
+        assert (repr(twin), twin.network.node_list) == (repr(result), network.node_list)
+        assert twin.to_pandas().equals(result.to_pandas())
+    assert duplicate(trials).samples["leader"].tolist() == trials.samples["leader"].tolist()
+
+
+def test_a_pickled_run_has_no_replay(tmp_path):
+    class Local(elect.Protocol):
+        def on_start(self, node):
+            node.lead()
+
+        def on_message(self, node, port, message): ...
+
+    with pytest.raises(ValueError, match="repeat the call"):
+        pickle.loads(pickle.dumps(elect.run("path:1", algorithm=Local))).save_replay(tmp_path / "page.html")
+
+
 def test_extras_are_not_imported():
     script = (
         "import sys, elect; elect.trials([(1, 2)], n=5); print({'networkx', 'pandas', 'matplotlib'} & {*sys.modules})"
@@ -71,6 +127,14 @@ def test_tables_and_figures(tmp_path):
         figure = result.plot()
         assert list(figure.axes[0].lines[0].get_ydata()) == list(values)
         figure.savefig(tmp_path / "figure.png")
+    run = elect.run("ring:8", algorithm="peterson")
+    messages, rounds = run.plot().axes
+    assert [bar.get_height() for bar in messages.patches] == [
+        run.messages,
+        run.announcement_messages,
+        run.message_bound,
+    ]
+    assert list(rounds.lines[0].get_ydata()) == run.by_round["active"]
     assert repr(sweep).splitlines()[2].split()[:2] == ["chang-roberts", "8"]
 
 

@@ -131,12 +131,66 @@ def test_arrays_in_any_layout():
         ("path:2", {"initiators": [2]}, "no node 2"),
         ("path:2", {"initiators": []}, "empty"),
         ("path:2", {"faults": ["5 crash 1"]}, "each fault"),
+        ("path:2", {"initiators": {0: False, 1: True}}, "keys or its values"),
+        ("path:2", {"initiators": pandas.Series([False, True])}, "keys or its values"),
+        ("path:2", {"initiators": np.array([False, True])}, "boolean mask"),
+        ([(0, 1), (1, (0, 1))], {"initiators": (0, 1)}, "one node or several"),
+        ("path:2", {"weights": {1, 2}}, "a set does not say"),
+        ("path:2", {"ids": {1, 2}}, "a set does not say"),
+        ("path:2", {"weights": [(0, 1), (1, 1), (0, 2)]}, "more than once"),
+        ({(0, 0): [(0, 1)], (0, 1): [(0, 0)]}, {}, "a mapping is not"),
+        (nx.grid_2d_graph(2, 2).nodes, {}, "NodeView has no edges"),
+        (nx.path_graph(3).degree, {}, "DegreeView has no edges"),
+        ({(0, 0), (0, 1)}, {}, "edges or cells"),
+        *(([("a", "b"), ("b", gap)], {}, "lacks a node") for gap in (None, np.nan, pandas.NA, pandas.NaT)),
+        (pandas.DataFrame({"from": ["a", "b"], "to": ["b", None]}), {}, "lacks a node"),
+        (np.ma.array([[0, 1], [1, 2]], mask=[[0, 0], [0, 1]]), {}, "masked"),
         ("path:2", {"reorder": "no"}, "True or False"),
     ],
 )
 def test_refusals(network, options, cause):
     with pytest.raises(ValueError, match=cause):
         elect.run(network, **options)
+
+
+def test_networkx_views_and_other_natural_arguments():
+    path = nx.path_graph(3)
+    nx.set_node_attributes(path, {0: 2, 1: 4, 2: 2}, "w")
+    for weights in (path.degree, path.nodes(data="w"), dict(path.degree).items()):
+        assert elect.exact(path, weights=weights).chances.tolist() == [0.25, 0.5, 0.25]
+    assert elect.load(nx.MultiGraph(path).edges).edges == 2
+    assert elect.run(path, faults=[], seed=1).to_dict() == elect.run(path, seed=1).to_dict()
+    assert elect.run(path, algorithm="kkm", initiators=path.nodes).ok
+    assert elect.run(nx.grid_2d_graph(3, 3), algorithm="kkm", initiators=(1, 1)).leader == (1, 1)
+    with pytest.warns(elect.Note, match="dropped 2 nodes"):
+        result = elect.exact([(9, 8), (0, 1), (1, 2)], largest_component=True, weights=[7, 7, 1, 1, 2])
+    assert result.chances.tolist() == [0.25, 0.25, 0.5]
+
+
+@pytest.mark.parametrize("key", "XYxy")
+def test_a_grids_own_attributes_are_not_its_coordinates(key):
+    grid = nx.grid_2d_graph(2, 2)
+    nx.set_node_attributes(grid, dict(zip(grid, [1, 2, 3, 4], strict=True)), key)
+    assert elect.load(grid).polyominoid
+    assert elect.exact(grid, weights=key).chances.tolist() == [0.1, 0.2, 0.3, 0.4]
+
+
+def test_an_adjacency_matrix_gets_a_note():
+    with pytest.warns(elect.Note, match="adjacency matrix"):
+        elect.load(nx.to_numpy_array(nx.wheel_graph(5)) > 0)
+
+
+def test_only_a_path_names_a_file_to_write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for function, options in [
+        (elect.run, {"replay": True}),
+        (elect.check, {"trace": False}),
+        (elect.trials, {"samples": 1}),
+    ]:
+        with pytest.raises(ValueError, match="must be the path"):
+            function("path:2", **options)
+    assert len(elect.trials("path:2", n=3, samples=np.True_).samples["ok"]) == 3
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_trace_never_replaces_the_network(tmp_path):

@@ -332,6 +332,7 @@ class Lottery(elect.Protocol):
             node.lead()
 
 
+@pytest.mark.filterwarnings("ignore:Lottery calls node.random")
 def test_draws_follow_the_seed_and_messages_wake_nodes(tmp_path):
     leaders = set()
     for seed in range(20):
@@ -500,6 +501,7 @@ def keep_in_closure():
         (lambda self, node: setattr(self, "box", Box(n for n in [1])), "self.box.content holds a generator"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Homework changed")
 def test_check_refuses_what_it_cannot_see_or_compare(on_start, text):
     with pytest.raises(ValueError, match=text):
         elect.check("ring:3", algorithm=protocol(on_start=on_start))

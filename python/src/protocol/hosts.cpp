@@ -56,6 +56,7 @@ Rule SearchHost::step(StateNumber& state, const Surroundings& surroundings, cons
     return {};
   }
   comparer_.attr("require_nothing_shared_changed")();
+  if (twins.first.draws != 0) protocol.declaration().attr("has_drawn") = true;
   retake(twins.second, surroundings, cause);
   const nb::object key = key_of(twins.first, surroundings);
   if (!key.equal(key_of(twins.second, surroundings)) || !key_of(deeds).equal(key_of(repeated_deeds_)))
@@ -136,8 +137,7 @@ SearchHost::Twins SearchHost::twins_in(StateNumber state, const Surroundings& su
 void SearchHost::refuse_unrepeatable() const {
   throw InputError(
       "{} did two different things in the same state, so it cannot be checked; a handler may use only self, "
-      "node "
-      "and the message: no clock, id(), file or randomness but node.random()",
+      "node and the message: no clock, id(), file or randomness but node.random()",
       nb::str(protocol.declaration().attr("name")).c_str());
 }
 

@@ -10,6 +10,9 @@
 
 namespace elect::python {
 
+/// How a value is built. A record is an instance that is nothing but its attributes.
+enum class Form : std::uint8_t { constant, tuple, list, dict, set, frozen_record, record, other };
+
 /// A link carries a message's value, so sender and receiver must share nothing that can change. All else
 /// is passed on as it is. `copy.deepcopy` would take several times as long as the rest of a delivery.
 class MessageCopier {
@@ -44,9 +47,6 @@ class MessageCopier {
   }
 
  private:
-  /// As `Form` in _values.py.
-  enum class Form : std::uint8_t { constant, tuple, list, dict, set, frozen_record, record, other };
-
   struct Layout {
     nb::object type;  ///< So that no other type gets its address.
     Form form;
@@ -57,7 +57,7 @@ class MessageCopier {
   /// Turns a message that contains itself into a RecursionError.
   struct Descent {
     Descent() {
-      if (Py_EnterRecursiveCall(" in a message; does it contain itself?") != 0) throw nb::python_error();
+      if (Py_EnterRecursiveCall(" in a message") != 0) throw nb::python_error();
     }
     Descent(const Descent&) = delete;
     ~Descent() { Py_LeaveRecursiveCall(); }
@@ -67,9 +67,8 @@ class MessageCopier {
     if (const auto known = layouts_.find(type.ptr()); known != layouts_.end()) return known->second;
     const nb::object found = values_.attr("layout_of")(type);
     return layouts_
-        .emplace(type.ptr(),
-                 Layout{nb::borrow(type), static_cast<Form>(nb::cast<int>(found[0].attr("value"))),
-                        nb::cast<bool>(found[1]), nb::borrow<nb::tuple>(found[2])})
+        .emplace(type.ptr(), Layout{nb::borrow(type), nb::cast<Form>(found[0]), nb::cast<bool>(found[1]),
+                                    nb::borrow<nb::tuple>(found[2])})
         .first->second;
   }
 

@@ -61,7 +61,14 @@ double node_random(const NodeHandle& node) {
 
 void node_send(const NodeHandle& node, nb::handle port, nb::handle message) {
   const Port out = existing_port(call_of(node), port);
-  nb::object copy = call_of(node).protocol.copy(message);
+  nb::object copy;
+  try {
+    copy = call_of(node).protocol.copy(message);
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_RecursionError)) throw;
+    PyErr_SetString(PyExc_RecursionError, "this message is too deep to be copied; does it contain itself?");
+    throw nb::python_error();
+  }
   call_of(node).deeds.push_back({.kind = Deed::Kind::send, .port = out, .value = std::move(copy)});
 }
 

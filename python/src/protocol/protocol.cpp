@@ -235,9 +235,8 @@ Plan guest_plan(const std::shared_ptr<ProtocolClass>& protocol, const Request& r
 
 }  // namespace
 
-Algorithm python_algorithm(nb::handle protocol_class) {
-  const auto protocol = std::make_shared<ProtocolClass>(
-      nb::module_::import_("elect._declaration").attr("Declaration")(protocol_class));
+Algorithm python_algorithm(nb::handle declaration) {
+  const auto protocol = std::make_shared<ProtocolClass>(nb::borrow(declaration));
   return {.name = nb::cast<std::string>(protocol->declaration().attr("name")),
           .summary = "A protocol written in Python",
           .needs = describe(protocol->assumes()),

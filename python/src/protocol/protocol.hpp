@@ -6,10 +6,11 @@
 
 namespace elect::python {
 
-/// The catalogue's entry for a protocol written as a Python class. Whatever runs, copies or destroys it needs
-/// the GIL.
-Algorithm python_algorithm(nanobind::handle protocol_class);
+/// The catalogue's entry for a Python class, from its `Declaration`. Whatever runs, copies or destroys it
+/// needs the GIL.
+Algorithm python_algorithm(nanobind::handle declaration);
 
+void bind_enumerations(nanobind::module_& module);
 void bind_node(nanobind::module_& module);
 void bind_set_layout(nanobind::module_& module);
 

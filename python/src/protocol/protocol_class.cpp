@@ -2,7 +2,34 @@
 
 #include <nanobind/stl/string.h>
 
+#include "protocol.hpp"
+
 namespace elect::python {
+
+void bind_enumerations(nb::module_& module) {
+  nb::enum_<NetworkClass>(module, "NetworkClass")
+      .value("CONNECTED", NetworkClass::connected)
+      .value("TREE", NetworkClass::tree)
+      .value("POLYOMINOID", NetworkClass::polyominoid)
+      .value("RING", NetworkClass::ring)
+      .value("ORIENTED_RING", NetworkClass::oriented_ring)
+      .value("CLIQUE", NetworkClass::clique)
+      .value("TORUS", NetworkClass::torus)
+      .value("HYPERCUBE", NetworkClass::hypercube);
+  nb::enum_<Start>(module, "Start")
+      .value("INITIATORS", Start::initiators)
+      .value("WOKEN", Start::woken)
+      .value("EVERYONE", Start::everyone);
+  nb::enum_<Form>(module, "Form")
+      .value("CONSTANT", Form::constant)
+      .value("TUPLE", Form::tuple)
+      .value("LIST", Form::list)
+      .value("DICT", Form::dict)
+      .value("SET", Form::set)
+      .value("FROZEN_RECORD", Form::frozen_record)
+      .value("RECORD", Form::record)
+      .value("OTHER", Form::other);
+}
 
 void Raised::add_note(const std::string& note) const {
   value().attr("add_note")(nb::bytes(note.data(), note.size()).attr("decode")("utf-8", "replace"));
@@ -11,9 +38,9 @@ void Raised::add_note(const std::string& note) const {
 ProtocolClass::ProtocolClass(nb::object declaration)
     : declaration_(std::move(declaration)),
       class_(declaration_.attr("protocol")),
-      assumes_{static_cast<NetworkClass>(nb::cast<int>(declaration_.attr("network"))),
+      assumes_{nb::cast<NetworkClass>(declaration_.attr("network")),
                nb::cast<bool>(declaration_.attr("identities")), nb::cast<bool>(declaration_.attr("fifo")),
-               static_cast<Start>(nb::cast<int>(declaration_.attr("starts")))},
+               nb::cast<Start>(declaration_.attr("starts"))},
       has_timer_(nb::cast<bool>(declaration_.attr("has_timer"))),
       handler_names_{checked(PyUnicode_InternFromString("on_start")),
                      checked(PyUnicode_InternFromString("on_timer")),
