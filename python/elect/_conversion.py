@@ -121,7 +121,7 @@ def _from_array(array: NDArray[Any]) -> Conversion:
 
 def _from_cells(cells: NDArray[np.bool_]) -> Conversion:
     """Nodes and edges come in the order of the same grid drawn in a text file."""
-    if len(cells) > 1 and np.array_equal(cells, cells.T):
+    if len(cells) > 1 and cells.any() and np.array_equal(cells, cells.T):
         warn("this symmetric boolean array is read as a grid of cells; for an adjacency matrix, use numpy.argwhere")
     rows, columns = np.nonzero(cells)
     here = np.arange(len(rows))

@@ -33,13 +33,10 @@ CONTAINERS = (
     collections.UserList,
     types.SimpleNamespace,
 )
+BOUND = (types.MethodType, types.BuiltinMethodType, types.MethodWrapperType, functools.partial, functools.partialmethod)
 WRAPPERS = (
-    types.MethodType,
-    types.BuiltinMethodType,
-    types.MethodWrapperType,
+    *BOUND,
     types.MappingProxyType,
-    functools.partial,
-    functools.partialmethod,
     functools.cached_property,
     functools.singledispatchmethod,
     staticmethod,
@@ -108,6 +105,8 @@ class Shared:
         )
         if issubclass(kind, random.Random) or is_random(value.__name__ if kind is types.ModuleType else home):
             raise self._randomness(description)
+        if issubclass(kind, BOUND):  # What holds it may not be watched, as a library's cache is not.
+            self.readers[description, id(value)] = lambda: value
         if issubclass(kind, type):
             self._follow_class(value)
         elif kind is types.FunctionType:

@@ -35,7 +35,7 @@ class Watch:
         self._changed_by_handlers = self._snapshot.changes()
         if self._changed_by_handlers:
             warn(
-                f"{name} changed {' and '.join(self._changed_by_handlers)}, which all nodes and all runs share; "
+                f"{name} changed {' and '.join(dict.fromkeys(self._changed_by_handlers))}, which all nodes and all runs share; "
                 "keep state in attributes of self"
             )
         if self._declaration.has_drawn:

@@ -100,6 +100,7 @@ def test_options_do_not_leak_between_calls_or_threads():
         assert list(pool.map(messages, sizes)) == [n * (n + 1) // 2 if n % 2 else "fair" for n in sizes]
 
 
+@pytest.mark.filterwarnings("ignore:this symmetric")
 def test_arrays_in_any_layout():
     edges = np.array([[0, 7, 10**12], [7, 10**12, 0]])
     for array in (edges.T, edges.T[::-1], edges.T.astype(">u8"), pandas.DataFrame(edges.T)):

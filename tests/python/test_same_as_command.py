@@ -121,6 +121,7 @@ def test_a_graph_is_its_edge_list(command, tmp_path, kind, label):
         assert with_names(elect.trials(network, **options)) == theirs
 
 
+@pytest.mark.filterwarnings("ignore:this symmetric")
 def test_a_boolean_array_is_its_drawing(command):
     drawing = ["##.", "###", ".#."]
     theirs = printed(command, "trials", command.write("shape.grid", "\n".join(drawing)), {"seed": 3})
