@@ -92,7 +92,7 @@ class Speller:
     def require_hashed_by_value(self, items: Iterable[Any]) -> None:
         """Otherwise a set's order depends on addresses, which differ each time that a state is reached."""
         for item in items:
-            kind: type = type(item)
+            kind: Any = type(item)
             layout = self._layouts[kind]
             if layout.form is Form.TUPLE:
                 self.require_hashed_by_value(item)

@@ -33,11 +33,8 @@ class Watch:
                     "seed: use node.random()"
                 )
         self._changed_by_handlers = self._snapshot.changes()
-        if self._changed_by_handlers:
-            warn(
-                f"{name} changed {' and '.join(dict.fromkeys(self._changed_by_handlers))}, which all nodes and all runs share; "
-                "keep state in attributes of self"
-            )
+        if changed := " and ".join(dict.fromkeys(self._changed_by_handlers)):
+            warn(f"{name} changed {changed}, which all nodes and all runs share; keep state in attributes of self")
         if self._declaration.has_drawn:
             warn(
                 f"{name} calls node.random(), and check covers only the numbers of this seed; "
