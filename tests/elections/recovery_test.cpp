@@ -101,7 +101,7 @@ TEST(Recovery, ASittingLeaderStays) {
                                (leader + 1) % 6, leader),
          .seed = seed});
     for (std::size_t row = 0; row < run.recoveries.size(); ++row) EXPECT_EQ(run.leader(row), leader);
-    for (const Change& change : run.result.outcome.log) {
+    for (const LoggedReport& change : run.result.outcome.log) {
       const auto* standing = std::get_if<Standing<Identity>>(&change.report);
       if (standing == nullptr || change.node != leader || change.time < 1000) continue;
       EXPECT_EQ(standing->role, Role::leader);

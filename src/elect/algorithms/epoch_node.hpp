@@ -12,7 +12,7 @@ namespace elect {
 template <class Kind>
 struct InEpoch {
   static constexpr const char* name = Kind::name;
-  Epoch epoch = 0;
+  EpochNumber epoch = 0;
   Kind election;
   ELECT_FIELDS(epoch, election)
 };
@@ -20,7 +20,7 @@ struct InEpoch {
 /// An offer that also counts the nodes behind it.
 struct CountedOffer {
   static constexpr const char* name = Fair::Offer::name;
-  Epoch epoch = 0;
+  EpochNumber epoch = 0;
   Fair::Offer election;
   std::uint32_t nodes = 0;
   ELECT_FIELDS(epoch, election, nodes)

@@ -31,19 +31,19 @@ struct Reelection {
 
   struct Up {
     static constexpr const char* name = "link up";
-    Epoch epoch = 0;
+    EpochNumber epoch = 0;
     ELECT_FIELDS(epoch)
   };
 
   struct NewEpoch {
     static constexpr const char* name = "new epoch";
-    Epoch epoch = 0;
+    EpochNumber epoch = 0;
     ELECT_FIELDS(epoch)
   };
 
   struct Result {
     static constexpr const char* name = "announcement";
-    Epoch epoch = 0;
+    EpochNumber epoch = 0;
     Id winner{};
     std::uint32_t members = 0;
     bool vacant = false;  ///< The winner may not lead, so nobody does.
@@ -59,7 +59,7 @@ struct Reelection {
   using PortState = EpochPort;
 
   Election election;
-  Epoch epoch = 0;
+  EpochNumber epoch = 0;
   std::uint32_t reign = 0;  ///< While it leads: the members at its last win.
   bool settled = false;
   bool resigning = false;
@@ -170,7 +170,7 @@ struct Reelection {
   bool is_behind(const Built& /*notice*/) const { return election.electing; }
   bool is_behind(const auto& /*offer_or_result*/) const { return false; }
 
-  void enter(auto& node, Epoch next) {
+  void enter(auto& node, EpochNumber next) {
     epoch = next;
     election = {};
     holds_win = false;
@@ -187,7 +187,7 @@ struct Reelection {
     }
   }
 
-  Rule restart(auto& node, Epoch next, Rule rule) {
+  Rule restart(auto& node, EpochNumber next, Rule rule) {
     enter(node, next);
     tell_neighbours(node, no_port);
     auto inner = within(node);

@@ -17,10 +17,10 @@ constexpr unsigned max_faults_of_the_leader = 100;
 /// Of several, the one with the most members.
 NodeIndex leader_at(double time, const Election& election, std::uint64_t trial) {
   const auto engine = election.plan.make_engine(election.scenario);
-  History history(*election.scenario, engine->run(trial).log);
+  RunHistory history(*election.scenario, engine->run(trial).log);
   history.advance_to(time);
-  Part largest;
-  for (Part& part : history.parts()) {
+  ConnectedPart largest;
+  for (ConnectedPart& part : history.parts()) {
     if (part.leader != no_node && part.members.size() > largest.members.size()) largest = std::move(part);
   }
   return largest.leader;

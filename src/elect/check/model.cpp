@@ -64,10 +64,10 @@ Move Model::run_handler(LocalId from, const Input& input) {
       if (follow->leader) local.followed = follow->leader;
     } else if (const auto* fail = std::get_if<action::Fail>(&action)) {
       complain(local, fail->reason);
-    } else if (const auto* report = std::get_if<Report>(&action)) {
+    } else if (const auto* report = std::get_if<NodeReport>(&action)) {
       local.view.apply(*report);
       local.role = local.view.standing.role;
-      const auto* notice = std::get_if<Notice>(report);
+      const auto* notice = std::get_if<FaultNotice>(report);
       local.saw_split = local.saw_split || (notice != nullptr && notice->boots());
     }
   }

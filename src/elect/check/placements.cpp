@@ -79,12 +79,12 @@ std::optional<FaultPlan> plan_of(const Network& network, const std::vector<const
 
 /// Steps to the next order of a node's notices. Those of one port keep their order, and none passes a
 /// loss of memory. After the last order it returns to the first, and false.
-bool next_order(std::span<Notice> notices) {
+bool next_order(std::span<FaultNotice> notices) {
   while (!notices.empty()) {
-    const auto life = notices.first(std::ranges::find_if(notices, &Notice::wipes) - notices.begin());
+    const auto life = notices.first(std::ranges::find_if(notices, &FaultNotice::wipes) - notices.begin());
     std::vector<Port> ports;
-    std::multimap<Port, Notice> by_port;
-    for (const Notice& notice : life) ports.push_back(by_port.emplace(notice.port, notice)->first);
+    std::multimap<Port, FaultNotice> by_port;
+    for (const FaultNotice& notice : life) ports.push_back(by_port.emplace(notice.port, notice)->first);
     const bool found = std::ranges::next_permutation(ports).found;
     for (std::size_t i = 0; i < life.size(); ++i)
       life[i] = by_port.extract(by_port.lower_bound(ports[i])).mapped();
@@ -133,7 +133,7 @@ class Placer {
       key.insert(key.end(), {script.starts_on, static_cast<std::uint32_t>(script.starts_down.size()),
                              static_cast<std::uint32_t>(script.notices.size())});
       key.insert(key.end(), script.starts_down.begin(), script.starts_down.end());
-      for (const Notice& notice : script.notices)
+      for (const FaultNotice& notice : script.notices)
         key.insert(key.end(), {static_cast<std::uint32_t>(notice.kind), notice.port});
     }
     return key;

@@ -102,14 +102,14 @@ bool System::has_split(std::span<const LocalId> locals) const {
 // No real node could know this. The one whose move splits the network just keeps it for the search.
 LocalId System::noting_split(std::span<const LocalId> locals, LocalId next) const {
   if (!watches_overlaps(locals)) return next;
-  const Views views = [&](NodeIndex node) -> const NodeView& {
+  const NodeViews views = [&](NodeIndex node) -> const NodeView& {
     return model_.local(node == model_.local(next).node ? next : locals[node]).view;
   };
   return is_whole(model_.instance().network(), views) ? next : model_.having_seen_split(next);
 }
 
 bool System::breaks_promise(std::span<const LocalId> locals, bool at_end) const {
-  const Views views = [&](NodeIndex node) -> const NodeView& { return model_.local(locals[node]).view; };
+  const NodeViews views = [&](NodeIndex node) -> const NodeView& { return model_.local(locals[node]).view; };
   if (roles_.leader != no_node && !has_split(locals)) {
     for (NodeIndex other = 0; other < locals.size(); ++other) {
       if (find_overlap(model_.instance().network(), views, roles_.leader, other)) return true;

@@ -119,7 +119,7 @@ class Session {
                    },
                    [&](const action::Fail& fail) { node.fail(fail.reason); },
                    [&](const action::Count& count) { node.count(count.column, count.phase); },
-                   [&](const Report& report) { node.report(report); }},
+                   [&](const NodeReport& report) { node.report(report); }},
         action);
   }
 

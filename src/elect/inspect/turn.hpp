@@ -49,7 +49,7 @@ struct Count {
 
 /// Something that a handler did. A Victory means that it took the lead.
 using Action = std::variant<action::Send, action::SetTimer, Victory, action::Follow, action::Fail,
-                            action::Count, Report>;
+                            action::Count, NodeReport>;
 
 /// One call of a handler: what it may know, and what it did.
 struct Turn {
@@ -65,8 +65,8 @@ struct Turn {
   std::vector<Port> touched_ports;
 
   /// The fault that the handler was called for, if any.
-  const Notice* notice() const {
-    return actions.empty() ? nullptr : std::get_if<Notice>(std::get_if<Report>(&actions.front()));
+  const FaultNotice* notice() const {
+    return actions.empty() ? nullptr : std::get_if<FaultNotice>(std::get_if<NodeReport>(&actions.front()));
   }
 };
 
@@ -111,7 +111,7 @@ class RecordingNode {
   void fail(const char* reason) const { record(action::Fail{reason}); }
   void count(unsigned column, unsigned phase) const { record(action::Count{column, phase}); }
   const NodeScript& script() const { return *turn_->script; }
-  void report(const Report& report) const { record(report); }
+  void report(const NodeReport& report) const { record(report); }
 
  private:
   void record(Action action) const { turn_->actions.push_back(std::move(action)); }

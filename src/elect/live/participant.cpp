@@ -162,7 +162,7 @@ class Host final : public Participant, Switchboard::Client {
   }
 
   /// No election ends without this node, so only the result of a later epoch is surely news after a stall.
-  void meet_leader(Epoch epoch) {
+  void meet_leader(EpochNumber epoch) {
     protocol_.newcomer = epoch <= stalled_in_;
     if (!protocol_.newcomer) end_grace();
   }
@@ -177,7 +177,7 @@ class Host final : public Participant, Switchboard::Client {
   link::Station<Protocol, Host> station_{*this};
   std::optional<Duration> grace_ends_, retry_at_;
   std::map<Port, Duration> awaited_;  ///< In the grace, each with the time from which bytes prove its link.
-  Epoch stalled_in_ = 0;
+  EpochNumber stalled_in_ = 0;
 };
 
 }  // namespace

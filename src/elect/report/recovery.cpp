@@ -71,10 +71,10 @@ std::string recovery_json(const Election& election, std::uint64_t trial, const R
                     {"leaders", recovery.duration ? Json(names_of(recovery.leaders, network)) : Json()}});
   }
 
-  History history(*election.scenario, result.outcome.log);
+  RunHistory history(*election.scenario, result.outcome.log);
   history.advance_to(INFINITY);
   Json parts = Json::array();
-  for (const Part& part : history.parts()) {
+  for (const ConnectedPart& part : history.parts()) {
     parts.push_back({{"leader", part.leader == no_node ? Json() : Json(network.name(part.leader))},
                      {"epoch", history.view(part.members[0]).standing.epoch},
                      {"members", names_of(part.members, network)}});

@@ -30,7 +30,7 @@ std::optional<std::string> find_failure(const Outcome& outcome, const Scenario& 
                        with_commas(limit));
   }
   if (scenario.faults) {
-    History history(scenario, outcome.log);
+    RunHistory history(scenario, outcome.log);
     history.advance_to(INFINITY);
     return history.failure();
   }

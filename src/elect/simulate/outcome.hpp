@@ -29,7 +29,8 @@ struct Outcome {
   double duration = 0;
   double finish_time = 0;
   std::array<std::array<std::uint64_t, max_count_columns>, max_count_phases> counts{};
-  std::vector<Change> log;  ///< Under faults, this stands in for the leader, the followers and the times.
+  std::vector<LoggedReport>
+      log;  ///< Under faults, this stands in for the leader, the followers and the times.
   std::vector<std::uint64_t> sent_before_fault;
 
   std::uint64_t sent() const { return messages + announcements; }

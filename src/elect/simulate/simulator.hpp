@@ -158,7 +158,7 @@ class Simulator final : public Engine {
 
     const NodeScript& script() const { return scenario().faults->scripts[header_->index]; }
 
-    void report(const Report& report) const {
+    void report(const NodeReport& report) const {
       outcome().log.push_back({simulator_->queue_.now(), header_->index, report});
     }
 

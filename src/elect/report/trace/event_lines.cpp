@@ -132,14 +132,15 @@ void EventLines::add_actions(const Observation& seen) {
 }
 
 void EventLines::add_reports(const Observation& seen) {
-  if (const Notice* notice = seen.step.turn.notice())
-    add(R"(,"notice":")", Notice::names[static_cast<std::size_t>(notice->kind)], "\"");
+  if (const FaultNotice* notice = seen.step.turn.notice())
+    add(R"(,"notice":")", FaultNotice::names[static_cast<std::size_t>(notice->kind)], "\"");
   if (const char* rule = seen.step.rule.text; rule != nullptr && std::string_view(rule) == lost_rule)
     add(R"(,"lost":true)");
 
   const Standing<Identity>* last = nullptr;
   for (const Action& action : seen.step.turn.actions) {
-    if (const auto* standing = std::get_if<Standing<Identity>>(std::get_if<Report>(&action))) last = standing;
+    if (const auto* standing = std::get_if<Standing<Identity>>(std::get_if<NodeReport>(&action)))
+      last = standing;
   }
   if (last == nullptr) return;
   add(R"(,"standing":{"role":")", role_names[static_cast<std::size_t>(last->role)], R"(","epoch":)",

@@ -22,16 +22,16 @@ std::string neighbour(const Instance& instance, NodeIndex node, Port port) {
   return instance.network().name(instance.network().links(node)[port].neighbour);
 }
 
-std::string noticing(const Instance& instance, NodeIndex node, const Notice& notice) {
-  constexpr std::array<std::string_view, Notice::names.size()> phrases{"sees its link to {} go down",
-                                                                       "sees its link to {} come up",
-                                                                       "is told again of its link to {}",
-                                                                       "crashes",
-                                                                       "boots",
-                                                                       "reboots unnoticed",
-                                                                       "is asked to rotate",
-                                                                       "is asked to resign",
-                                                                       "is asked to re-elect"};
+std::string noticing(const Instance& instance, NodeIndex node, const FaultNotice& notice) {
+  constexpr std::array<std::string_view, FaultNotice::names.size()> phrases{"sees its link to {} go down",
+                                                                            "sees its link to {} come up",
+                                                                            "is told again of its link to {}",
+                                                                            "crashes",
+                                                                            "boots",
+                                                                            "reboots unnoticed",
+                                                                            "is asked to rotate",
+                                                                            "is asked to resign",
+                                                                            "is asked to re-elect"};
   return fmt::format(fmt::runtime(phrases[static_cast<std::size_t>(notice.kind)]),
                      notice.port == no_port ? "" : neighbour(instance, node, notice.port));
 }
@@ -40,7 +40,7 @@ std::string sentence(const Instance& instance, const Observation& seen) {
   const std::string node = instance.network().name(seen.what.node);
   const std::string rule = seen.step.rule.text != nullptr ? fmt::format(": {}", seen.step.rule.text) : "";
   if (seen.what.stimulus == Stimulus::start) return fmt::format("node {} starts{}", node, rule);
-  if (const Notice* notice = seen.step.turn.notice())
+  if (const FaultNotice* notice = seen.step.turn.notice())
     return fmt::format("node {} {}{}", node, noticing(instance, seen.what.node, *notice), rule);
   if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out{}", node, rule);
   return fmt::format("node {} {} {} from {}{}", node, seen.step.woken ? "is woken by" : "gets",
@@ -69,17 +69,17 @@ std::string sends(const Instance& instance, const Observation& seen) {
 std::string happy_ending(const Instance& instance, const Outcome& outcome) {
   if (!instance.scenario().faults)
     return fmt::format("node {} leads, and all know it", instance.network().describe(outcome.leader));
-  const std::vector<Part> parts = final_parts(instance, outcome);
+  const std::vector<ConnectedPart> parts = final_parts(instance, outcome);
   if (parts.empty()) return "every node is off";
-  return std::ranges::count(parts, no_node, &Part::leader) == 0
+  return std::ranges::count(parts, no_node, &ConnectedPart::leader) == 0
              ? "each part has one leader, and all its members know it"
              : "each part has one leader or nobody who may lead, and all its members know it";
 }
 
 }  // namespace
 
-std::vector<Part> final_parts(const Instance& instance, const Outcome& outcome) {
-  History history(instance.scenario(), outcome.log);
+std::vector<ConnectedPart> final_parts(const Instance& instance, const Outcome& outcome) {
+  RunHistory history(instance.scenario(), outcome.log);
   history.advance_to(INFINITY);
   return history.parts();
 }

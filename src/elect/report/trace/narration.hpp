@@ -22,7 +22,7 @@ std::optional<std::string> failure_of(const Instance& instance, const Outcome& o
                                       std::size_t steps);
 
 /// The parts that a run with faults ends in.
-std::vector<Part> final_parts(const Instance& instance, const Outcome& outcome);
+std::vector<ConnectedPart> final_parts(const Instance& instance, const Outcome& outcome);
 
 Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
                     std::optional<std::size_t> cycle_start, std::uint64_t message_bound);

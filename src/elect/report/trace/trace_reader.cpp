@@ -133,10 +133,10 @@ class TraceReader::Parser {
     return time;
   }
 
-  Notice read_notice(const Json& json, Port degree) const {
-    using Kind = Notice::Kind;
-    Notice notice{time_of(json), named<Kind>(Notice::names, json.at("kind"), "kind of notice"), no_port,
-                  below(json.at("session"), UINT32_MAX, "session")};
+  FaultNotice read_notice(const Json& json, Port degree) const {
+    using Kind = FaultNotice::Kind;
+    FaultNotice notice{time_of(json), named<Kind>(FaultNotice::names, json.at("kind"), "kind of notice"),
+                       no_port, below(json.at("session"), UINT32_MAX, "session")};
     const bool of_a_link =
         notice.kind == Kind::down || notice.kind == Kind::up || notice.kind == Kind::repeat;
     require(json.contains("port") == of_a_link,
@@ -154,11 +154,11 @@ class TraceReader::Parser {
     bool on = script.starts_on;
     std::vector<LinkSession> sessions(degree, first_session);
     for (const Json& entry : list(json, "notices")) {
-      const Notice& notice = script.notices.emplace_back(read_notice(entry, degree));
-      require(on != (notice.kind == Notice::Kind::boot),
+      const FaultNotice& notice = script.notices.emplace_back(read_notice(entry, degree));
+      require(on != (notice.kind == FaultNotice::Kind::boot),
               on ? "a running node boots" : "a node that is off gets a notice");
-      on = notice.kind != Notice::Kind::crash;
-      if (notice.kind != Notice::Kind::up) continue;
+      on = notice.kind != FaultNotice::Kind::crash;
+      if (notice.kind != FaultNotice::Kind::up) continue;
       require(std::exchange(sessions[notice.port], notice.session) <= notice.session,
               "a link comes up in a session that is over");
     }
@@ -235,7 +235,7 @@ class TraceReader::Parser {
     if (step.stimulus == Stimulus::timer) {
       const auto& notices = trace_.scripts[step.node].notices;
       require(*noticed < notices.size(), "a node has more timer events than notices");
-      require(named<Notice::Kind>(Notice::names, event.notice.value_or(""), "kind of notice") ==
+      require(named<FaultNotice::Kind>(FaultNotice::names, event.notice.value_or(""), "kind of notice") ==
                   notices[(*noticed)++].kind,
               "an event is not its node's next notice");
     }

@@ -64,7 +64,7 @@ Json script_json(const NodeScript& script) {
   Json notices = Json::array();
   for (const auto& [time, kind, port, session] : script.notices) {
     Json notice{
-        {"time", time}, {"kind", Notice::names[static_cast<std::size_t>(kind)]}, {"session", session}};
+        {"time", time}, {"kind", FaultNotice::names[static_cast<std::size_t>(kind)]}, {"session", session}};
     if (port != no_port) notice["port"] = port;
     notices.push_back(std::move(notice));
   }
@@ -85,7 +85,7 @@ Json recoveries_json(const Scenario& scenario, const Outcome& outcome) {
 std::vector<NodeIndex> final_leaders(const Instance& instance, const Outcome& outcome) {
   if (!instance.scenario().faults) return {outcome.leader};
   std::vector<NodeIndex> leaders;
-  for (const Part& part : final_parts(instance, outcome)) {
+  for (const ConnectedPart& part : final_parts(instance, outcome)) {
     if (part.leader != no_node) leaders.push_back(part.leader);
   }
   return leaders;

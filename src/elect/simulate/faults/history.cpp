@@ -7,35 +7,36 @@
 
 namespace elect {
 
-History::History(const Scenario& scenario, std::span<const Change> log)
+RunHistory::RunHistory(const Scenario& scenario, std::span<const LoggedReport> log)
     : scenario_(scenario), network_(*scenario.network), rest_(log) {
   for (NodeIndex node = 0; node < network_.node_count(); ++node)
     views_.emplace_back(scenario.faults->scripts[node], network_.degree(node));
 }
 
-Views History::views() const {
+NodeViews RunHistory::views() const {
   return [this](NodeIndex node) -> const NodeView& { return views_[node]; };
 }
 
-std::span<const Change> History::advance_to(double time) {
-  const auto passed = rest_.first(std::ranges::lower_bound(rest_, time, {}, &Change::time) - rest_.begin());
-  for (const Change& change : passed) apply(change);
+std::span<const LoggedReport> RunHistory::advance_to(double time) {
+  const auto passed =
+      rest_.first(std::ranges::lower_bound(rest_, time, {}, &LoggedReport::time) - rest_.begin());
+  for (const LoggedReport& change : passed) apply(change);
   rest_ = rest_.subspan(passed.size());
   return passed;
 }
 
 // Only a link that comes back or a crash can leave fewer parts, so it is enough to look before those.
-bool History::has_stayed_whole() {
+bool RunHistory::has_stayed_whole() {
   if (std::exchange(lost_links_, false)) whole_ = whole_ && is_whole(network_, views());
   return whole_;
 }
 
-void History::apply(const Change& change) {
+void RunHistory::apply(const LoggedReport& change) {
   NodeView& view = views_[change.node];
-  if (const auto* notice = std::get_if<Notice>(&change.report)) {
-    const bool crashes = notice->kind == Notice::Kind::crash;
-    if (notice->kind == Notice::Kind::up || crashes) has_stayed_whole();
-    lost_links_ = lost_links_ || notice->kind == Notice::Kind::down || crashes;
+  if (const auto* notice = std::get_if<FaultNotice>(&change.report)) {
+    const bool crashes = notice->kind == FaultNotice::Kind::crash;
+    if (notice->kind == FaultNotice::Kind::up || crashes) has_stayed_whole();
+    lost_links_ = lost_links_ || notice->kind == FaultNotice::Kind::down || crashes;
     whole_ = whole_ && !notice->boots();
     return view.apply(change.report);
   }
@@ -47,12 +48,12 @@ void History::apply(const Change& change) {
     overlap_ = std::move(overlap);
 }
 
-std::optional<std::string> History::failure() const {
+std::optional<std::string> RunHistory::failure() const {
   return overlap_ ? overlap_ : find_unsettled(scenario_, views());
 }
 
 std::vector<Recovery> find_recoveries(const Scenario& scenario, const Outcome& outcome) {
-  History history(scenario, outcome.log);
+  RunHistory history(scenario, outcome.log);
   std::vector<Recovery> recoveries;
   std::span<const Fault> rest = scenario.faults->faults;
   std::uint64_t sent = 0;
@@ -70,11 +71,11 @@ std::vector<Recovery> find_recoveries(const Scenario& scenario, const Outcome& o
     sent = sent_by_then;
     if (time <= scenario.faults->all_noticed[passed] || history.failure()) continue;
     recovery.duration = 0;
-    for (const Change& change : changes) {
+    for (const LoggedReport& change : changes) {
       if (std::holds_alternative<Standing<Identity>>(change.report))
         recovery.duration = change.time - recovery.time;
     }
-    for (const Part& part : history.parts()) {
+    for (const ConnectedPart& part : history.parts()) {
       if (part.leader != no_node) recovery.leaders.push_back(part.leader);
     }
   }

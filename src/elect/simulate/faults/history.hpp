@@ -13,35 +13,35 @@ namespace elect {
 struct Outcome;
 
 /// One entry in the log of a run with faults.
-struct Change {
+struct LoggedReport {
   double time;
   NodeIndex node;
 
-  Report report;
+  NodeReport report;
 };
 
 /// Goes through a run's log, and holds it to the promise.
-class History {
+class RunHistory {
  public:
-  History(const Scenario& scenario, std::span<const Change> log);
+  RunHistory(const Scenario& scenario, std::span<const LoggedReport> log);
 
   /// Applies the changes before that time, and returns them.
-  std::span<const Change> advance_to(double time);
+  std::span<const LoggedReport> advance_to(double time);
 
-  std::vector<Part> parts() const { return find_parts(network_, views()); }
+  std::vector<ConnectedPart> parts() const { return find_parts(network_, views()); }
   const NodeView& view(NodeIndex node) const { return views_[node]; }
 
   /// How the promise is broken, if the run were to end here.
   std::optional<std::string> failure() const;
 
  private:
-  Views views() const;
-  void apply(const Change& change);
+  NodeViews views() const;
+  void apply(const LoggedReport& change);
   bool has_stayed_whole();
 
   const Scenario& scenario_;
   const Network& network_;
-  std::span<const Change> rest_;
+  std::span<const LoggedReport> rest_;
   std::vector<NodeView> views_;
   NodeIndex last_winner_ = no_node;
   bool whole_ = true;

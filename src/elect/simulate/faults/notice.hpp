@@ -18,7 +18,7 @@ inline constexpr LinkSession first_session = 1;
 /// The rule for a message of another session.
 inline constexpr const char* lost_rule = "it is lost";
 
-struct Notice {
+struct FaultNotice {
   enum class Kind : std::uint8_t { down, up, repeat, crash, boot, reset, rotate, resign, reelect };
 
   static constexpr std::array<std::string_view, 9> names{"down",  "up",     "repeat", "crash",  "boot",
@@ -36,8 +36,8 @@ struct Notice {
 
 struct NodeScript {
   bool starts_on = true;
-  std::vector<Port> starts_down;  ///< In ascending order.
-  std::vector<Notice> notices;    ///< In the order of time.
+  std::vector<Port> starts_down;     ///< In ascending order.
+  std::vector<FaultNotice> notices;  ///< In the order of time.
 };
 
 /// All that goes wrong in one run.

@@ -9,7 +9,8 @@
 namespace elect {
 namespace {
 
-std::optional<std::string> find_unsettled(const Scenario& scenario, const Views& views, const Part& part) {
+std::optional<std::string> find_unsettled(const Scenario& scenario, const NodeViews& views,
+                                          const ConnectedPart& part) {
   const auto name = [&](NodeIndex node) { return scenario.network->describe(node); };
   const bool may_lead =
       std::ranges::any_of(part.members, [&](NodeIndex node) { return scenario.weight(node) > 0; });
@@ -38,29 +39,29 @@ NodeView::NodeView(const NodeScript& script, Port degree) : on(script.starts_on)
   for (const Port port : script.starts_down) up[port] = false;
 }
 
-void NodeView::apply(const Report& report) {
+void NodeView::apply(const NodeReport& report) {
   if (const auto* told = std::get_if<Standing<Identity>>(&report)) {
     standing = *told;
     if (leads() && standing.settled) last_win = standing.epoch;
     return;
   }
-  const auto& notice = std::get<Notice>(report);
+  const auto& notice = std::get<FaultNotice>(report);
   if (notice.wipes()) {
     standing = {};
     on = notice.boots();
     up.assign(up.size(), false);
   }
-  if (notice.kind == Notice::Kind::down || notice.kind == Notice::Kind::up)
-    up[notice.port] = notice.kind == Notice::Kind::up;
+  if (notice.kind == FaultNotice::Kind::down || notice.kind == FaultNotice::Kind::up)
+    up[notice.port] = notice.kind == FaultNotice::Kind::up;
 }
 
-std::vector<Part> find_parts(const Network& network, const Views& views) {
-  std::vector<Part> parts;
+std::vector<ConnectedPart> find_parts(const Network& network, const NodeViews& views) {
+  std::vector<ConnectedPart> parts;
   std::vector<bool> found(network.node_count());
   for (NodeIndex first = 0; first < network.node_count(); ++first) {
     if (found[first] || !views(first).on) continue;
     found[first] = true;
-    Part& part = parts.emplace_back(Part{.members = {first}});
+    ConnectedPart& part = parts.emplace_back(ConnectedPart{.members = {first}});
     for (std::size_t next = 0; next < part.members.size(); ++next) {
       const NodeIndex node = part.members[next];
       const NodeView& view = views(node);
@@ -76,9 +77,11 @@ std::vector<Part> find_parts(const Network& network, const Views& views) {
   return parts;
 }
 
-bool is_whole(const Network& network, const Views& views) { return find_parts(network, views).size() <= 1; }
+bool is_whole(const Network& network, const NodeViews& views) {
+  return find_parts(network, views).size() <= 1;
+}
 
-std::optional<std::string> find_overlap(const Network& network, const Views& views, NodeIndex leader,
+std::optional<std::string> find_overlap(const Network& network, const NodeViews& views, NodeIndex leader,
                                         NodeIndex other) {
   if (other == leader) return std::nullopt;
   if (views(other).leads()) {
@@ -90,8 +93,8 @@ std::optional<std::string> find_overlap(const Network& network, const Views& vie
                      views(leader).last_win, network.describe(other), views(other).last_win);
 }
 
-std::optional<std::string> find_unsettled(const Scenario& scenario, const Views& views) {
-  for (const Part& part : find_parts(*scenario.network, views)) {
+std::optional<std::string> find_unsettled(const Scenario& scenario, const NodeViews& views) {
+  for (const ConnectedPart& part : find_parts(*scenario.network, views)) {
     if (auto failure = find_unsettled(scenario, views, part)) return failure;
   }
   return std::nullopt;

@@ -14,41 +14,41 @@ namespace elect {
 
 struct Scenario;
 
-using Report = std::variant<Standing<Identity>, Notice>;
+using NodeReport = std::variant<Standing<Identity>, FaultNotice>;
 
 /// A node as its reports show it.
 struct NodeView {
   Standing<Identity> standing;
-  Epoch last_win = 0;
+  EpochNumber last_win = 0;
   bool on = true;
   std::vector<bool> up;  ///< By port.
 
   NodeView() = default;
   NodeView(const NodeScript& script, Port degree);
 
-  void apply(const Report& report);
+  void apply(const NodeReport& report);
   bool leads() const { return standing.role == Role::leader; }
 };
 
-using Views = std::function<const NodeView&(NodeIndex)>;
+using NodeViews = std::function<const NodeView&(NodeIndex)>;
 
 /// Running nodes that are joined by links reported up at both ends.
-struct Part {
+struct ConnectedPart {
   NodeIndex leader = no_node;
   std::vector<NodeIndex> members;
 };
 
-std::vector<Part> find_parts(const Network& network, const Views& views);
+std::vector<ConnectedPart> find_parts(const Network& network, const NodeViews& views);
 
 /// Whether the running nodes form one part. Once that has been false, or a node has booted, leaders may
 /// overlap.
-bool is_whole(const Network& network, const Views& views);
+bool is_whole(const Network& network, const NodeViews& views);
 
 /// What is wrong with `leader` leading, in a network that has always been whole, given this `other` node.
-std::optional<std::string> find_overlap(const Network& network, const Views& views, NodeIndex leader,
+std::optional<std::string> find_overlap(const Network& network, const NodeViews& views, NodeIndex leader,
                                         NodeIndex other);
 
 /// What is wrong if the network stays like this: each part must have one leader, known to all its members.
-std::optional<std::string> find_unsettled(const Scenario& scenario, const Views& views);
+std::optional<std::string> find_unsettled(const Scenario& scenario, const NodeViews& views);
 
 }  // namespace elect

@@ -75,8 +75,8 @@ void Timeline::add(const Fault& fault) {
 void Timeline::change_link(NodeIndex node, Port port, Kind kind) {
   if (kind == Kind::repeat) {
     const Link link = network_.links(node)[port];
-    tell_end(node, port, Notice::Kind::repeat, 0);
-    return tell_end(link.neighbour, link.back, Notice::Kind::repeat, lag_());
+    tell_end(node, port, FaultNotice::Kind::repeat, 0);
+    return tell_end(link.neighbour, link.back, FaultNotice::Kind::repeat, lag_());
   }
   set_cut(node, port, kind != Kind::up, 0);
   if (kind == Kind::flap) set_cut(node, port, false, lag_());
@@ -86,15 +86,15 @@ void Timeline::change_node(NodeIndex node, Kind kind) {
   if (kind == Kind::crash || kind == Kind::reboot) set_power(node, false);
   if (kind == Kind::boot || kind == Kind::reboot) set_power(node, true);
   if (kind == Kind::reset) {
-    wipe(node, Notice::Kind::reset);
+    wipe(node, FaultNotice::Kind::reset);
     for (Port port = 0; port < network_.degree(node); ++port) {
-      if (end(node, port).session != no_session) tell_end(node, port, Notice::Kind::up, lag_());
+      if (end(node, port).session != no_session) tell_end(node, port, FaultNotice::Kind::up, lag_());
     }
   }
   auto& notices = plan_.scripts[node].notices;
-  if (kind == Kind::rotate) notices.push_back({now_, Notice::Kind::rotate});
-  if (kind == Kind::resign) notices.push_back({now_, Notice::Kind::resign});
-  if (kind == Kind::reelect) notices.push_back({now_, Notice::Kind::reelect});
+  if (kind == Kind::rotate) notices.push_back({now_, FaultNotice::Kind::rotate});
+  if (kind == Kind::resign) notices.push_back({now_, FaultNotice::Kind::resign});
+  if (kind == Kind::reelect) notices.push_back({now_, FaultNotice::Kind::reelect});
 }
 
 void Timeline::set_cut(NodeIndex node, Port port, bool cut, double lag) {
@@ -105,7 +105,7 @@ void Timeline::set_cut(NodeIndex node, Port port, bool cut, double lag) {
 
 void Timeline::set_power(NodeIndex node, bool on) {
   on_[node] = on;
-  wipe(node, on ? Notice::Kind::boot : Notice::Kind::crash);
+  wipe(node, on ? FaultNotice::Kind::boot : FaultNotice::Kind::crash);
   for (Port port = 0; port < network_.degree(node); ++port) update_link(node, port, lag_());
 }
 
@@ -114,27 +114,27 @@ void Timeline::update_link(NodeIndex node, Port port, double lag) {
   const bool works = !end(node, port).cut && on_[node] && on_[link.neighbour];
   if (works == (end(node, port).session != no_session)) return;
   end(node, port).session = end(link.neighbour, link.back).session = works ? next_session() : no_session;
-  const Notice::Kind kind = works ? Notice::Kind::up : Notice::Kind::down;
+  const FaultNotice::Kind kind = works ? FaultNotice::Kind::up : FaultNotice::Kind::down;
   tell_end(node, port, kind, lag);
   tell_end(link.neighbour, link.back, kind, lag_());
 }
 
-void Timeline::wipe(NodeIndex node, Notice::Kind kind) {
+void Timeline::wipe(NodeIndex node, FaultNotice::Kind kind) {
   NodeScript& script = plan_.scripts[node];
   if (now_ == 0) {
     script.starts_on = false;
     return;
   }
   const auto life =
-      std::find_if(script.notices.rbegin(), script.notices.rend(), std::mem_fn(&Notice::wipes)).base();
-  script.notices.erase(
-      std::remove_if(life, script.notices.end(), [&](const Notice& notice) { return notice.time > now_; }),
-      script.notices.end());
+      std::find_if(script.notices.rbegin(), script.notices.rend(), std::mem_fn(&FaultNotice::wipes)).base();
+  script.notices.erase(std::remove_if(life, script.notices.end(),
+                                      [&](const FaultNotice& notice) { return notice.time > now_; }),
+                       script.notices.end());
   for (Port port = 0; port < network_.degree(node); ++port) end(node, port).last_notice = now_;
   script.notices.push_back({now_, kind, no_port, next_session()});
 }
 
-void Timeline::tell_end(NodeIndex node, Port port, Notice::Kind kind, double lag) {
+void Timeline::tell_end(NodeIndex node, Port port, FaultNotice::Kind kind, double lag) {
   if (!on_[node]) return;
   NodeScript& script = plan_.scripts[node];
   if (now_ == 0) return script.starts_down.push_back(port);
@@ -148,7 +148,7 @@ FaultPlan Timeline::plan() const {
   FaultPlan plan = plan_;
   for (NodeScript& script : plan.scripts) {
     std::ranges::sort(script.starts_down);
-    std::ranges::stable_sort(script.notices, {}, &Notice::time);
+    std::ranges::stable_sort(script.notices, {}, &FaultNotice::time);
   }
   return plan;
 }

@@ -39,8 +39,8 @@ class Timeline {
   void set_cut(NodeIndex node, Port port, bool cut, double lag);
   void set_power(NodeIndex node, bool on);
   void update_link(NodeIndex node, Port port, double lag);
-  void wipe(NodeIndex node, Notice::Kind kind);
-  void tell_end(NodeIndex node, Port port, Notice::Kind kind, double lag);
+  void wipe(NodeIndex node, FaultNotice::Kind kind);
+  void tell_end(NodeIndex node, Port port, FaultNotice::Kind kind, double lag);
 
   const Network& network_;
   std::function<double()> lag_;

@@ -46,7 +46,7 @@ struct UnderFaults {
 
   Rule on_start(auto& node) {
     const NodeScript& script = node.script();
-    for (const Notice& notice : script.notices) node.set_timer(notice.time);
+    for (const FaultNotice& notice : script.notices) node.set_timer(notice.time);
     if (!script.starts_on) return {"is off"};
     auto machine = linked(node);
     for (Port port = 0; port < node.degree(); ++port) {
@@ -58,7 +58,7 @@ struct UnderFaults {
   }
 
   Rule on_timer(auto& node) {
-    const Notice& notice = node.script().notices[noticed++];
+    const FaultNotice& notice = node.script().notices[noticed++];
     node.report(notice);
     if (notice.wipes()) {
       election = {};
@@ -67,23 +67,23 @@ struct UnderFaults {
     }
     auto machine = linked(node);
     switch (notice.kind) {
-      case Notice::Kind::down:
-      case Notice::Kind::up:
+      case FaultNotice::Kind::down:
+      case FaultNotice::Kind::up:
         node.port(notice.port).session = notice.session;
         [[fallthrough]];
-      case Notice::Kind::repeat:
+      case FaultNotice::Kind::repeat:
         return election.on_link(machine, notice.port, node.port(notice.port).session != no_session);
-      case Notice::Kind::crash:
+      case FaultNotice::Kind::crash:
         oldest_session = notice.session;
         return {"forgets everything"};
-      case Notice::Kind::boot:
-      case Notice::Kind::reset:
+      case FaultNotice::Kind::boot:
+      case FaultNotice::Kind::reset:
         return boot(node);
-      case Notice::Kind::rotate:
+      case FaultNotice::Kind::rotate:
         return election.on_rotate(machine);
-      case Notice::Kind::resign:
+      case FaultNotice::Kind::resign:
         return election.on_resign(machine);
-      case Notice::Kind::reelect:
+      case FaultNotice::Kind::reelect:
         break;
     }
     return election.on_reelect(machine);
@@ -128,8 +128,10 @@ struct UnderFaults {
 
   Rule boot(auto& node) {
     const auto ahead = std::span(node.script().notices).subspan(noticed);
-    const auto wipe = std::ranges::find_if(ahead, &Notice::wipes);
-    heirs_session = wipe == ahead.end() ? UINT32_MAX : wipe->kind == Notice::Kind::crash ? wipe->session : 0;
+    const auto wipe = std::ranges::find_if(ahead, &FaultNotice::wipes);
+    heirs_session = wipe == ahead.end()                      ? UINT32_MAX
+                    : wipe->kind == FaultNotice::Kind::crash ? wipe->session
+                                                             : 0;
     on = true;
     auto machine = linked(node);
     return election.on_start(machine);
