@@ -1,7 +1,11 @@
-# The peer gets every advantage: it is compiled for this very processor.
 add_executable(heap EXCLUDE_FROM_ALL peers/heap.cpp)
-target_compile_features(heap PRIVATE cxx_std_20)
+# The linters pass over a .cc file, so only the benchmark needs ns-3 installed.
+add_executable(ns3 EXCLUDE_FROM_ALL peers/ns3.cc)
+target_link_libraries(ns3 PRIVATE ns3-core)
+# The peers get every advantage: they are compiled for this very processor.
+set_target_properties(heap ns3 PROPERTIES CXX_STANDARD 20)
 target_compile_options(heap PRIVATE -march=native)
+target_compile_options(ns3 PRIVATE -march=native)
 
 add_executable(library_run EXCLUDE_FROM_ALL library_run.cpp)
 target_link_libraries(library_run PRIVATE elect_catalog)

@@ -7,41 +7,46 @@ from collections.abc import Callable
 from checking import check
 from live import live
 from loading import formats, load
-from measure import BUILD, ELECT, fastest_of_each, measure
+from measure import BUILD, ELECT, Measurement, fastest_of_each, measure
 from python_calls import python
 from python_protocol import python_protocol
 from replay_page import replay
 
 HEAP = BUILD / "bench" / "heap"
+NS3 = BUILD / "bench" / "ns3"
 
 
 def trials(network: str, count: int, *options: object, threads: int = 1) -> list[object]:
     return [ELECT, "trials", network, "-n", count, "--threads", threads, "--seed", 1, "--json", *options]
 
 
-def compare(name: str, unit: str, ours: float, theirs: float) -> None:
-    print(f"{name:34} {ours:8.2f} ns per {unit:11} heap {theirs:7.1f} ns  {theirs / ours:6.1f}x")
+def beside(peer: str, run: Measurement, units: float, ours: float) -> str:
+    """The peer's whole process, then in brackets the time that it reports without start-up and set-up."""
+    whole, bare = 1e9 * run.seconds / units, 1e9 * run.json["seconds"] / units
+    return f"{peer} {whole:6.1f} ns {whole / ours:5.1f}x ({bare / ours:.1f}x)"
 
 
 def fair() -> None:
     for nodes, our_trials, their_trials in [(10, 3 * 10**7, 2 * 10**6), (10**3, 10**6, 10**4), (10**6, 3200, 10)]:
-        ours, theirs = fastest_of_each(trials(f"tree:{nodes}", our_trials), [HEAP, "fair-tree", nodes, their_trials])
-        scale = 1e9 / nodes
-        compare(
-            f"fair tree:{nodes}", "node-trial", scale * ours.seconds / our_trials, scale * theirs.seconds / their_trials
-        )
+        run, heap = fastest_of_each(trials(f"tree:{nodes}", our_trials), [HEAP, "fair-tree", nodes, their_trials])
+        ours = 1e9 * run.seconds / (nodes * our_trials)
+        print(f"fair tree:{nodes:<14} {ours:6.2f} ns per node-trial ", beside("heap", heap, nodes * their_trials, ours))
 
 
 def kkm() -> None:
-    rings = [("ring", size, f"ring:{size}", count) for size, count in [(10**3, 1000), (10**5, 8), (10**6, 2)]]
-    grids = [("grid", side, f"grid:{side}x{side}", count) for side, count in [(32, 1000), (316, 10), (1000, 2)]]
+    rings = [("ring", size, f"ring:{size}", count) for size, count in [(10**3, 2000), (10**5, 8), (10**6, 2)]]
+    grids = [("grid", side, f"grid:{side}x{side}", count) for side, count in [(32, 2000), (316, 10), (1000, 2)]]
     for family, size, network, count in rings + grids:
-        ours, theirs = fastest_of_each(trials(network, count, "-a", "kkm"), [HEAP, f"kkm-{family}", size, count])
-        compare(
-            f"kkm {network}",
-            "message",
-            1e9 * ours.seconds / ours.json["messages"]["total"],
-            1e9 * theirs.seconds / theirs.json["messages"],
+        run, heap, ns3 = fastest_of_each(
+            trials(network, count, "-a", "kkm"),
+            [HEAP, f"kkm-{family}", size, count],
+            [NS3, f"kkm-{family}", size, count // 2],
+        )
+        ours = 1e9 * run.seconds / run.json["messages"]["total"]
+        print(
+            f"kkm {network:20} {ours:6.2f} ns per message ",
+            beside("heap", heap, heap.json["messages"], ours),
+            beside(" ns-3", ns3, ns3.json["messages"], ours),
         )
 
 
