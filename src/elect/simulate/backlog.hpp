@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -15,8 +16,12 @@ class Backlog {
  public:
   bool empty() const { return run_.empty(); }
 
+  /// The time of the top; infinite if there is none.
+  double earliest() const { return earliest_; }
+
   /// Returns whether the event came in order.
   bool push(const Event& event) {
+    earliest_ = std::min(earliest_, event.time);
     if (run_.empty() || run_.back().time <= event.time) {
       run_.push_back(event);
       return true;
@@ -39,6 +44,7 @@ class Backlog {
       run_.erase(run_.begin(), run_.begin() + head_);
       head_ = 0;
     }
+    earliest_ = empty() ? HUGE_VAL : top().time;
   }
 
  private:
@@ -55,6 +61,7 @@ class Backlog {
   // its event is the older one.
   bool heap_leads() const { return !heap_.empty() && heap_.front().event.time < run_[head_].time; }
 
+  double earliest_ = HUGE_VAL;
   LargeVector<Event> run_;
   std::size_t head_ = 0;
   std::vector<Numbered> heap_;

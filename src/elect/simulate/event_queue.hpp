@@ -14,7 +14,8 @@ namespace elect {
 /// A calendar queue. Events leave in the order of their `time`, and on a tie in the order they came.
 ///
 /// Later days are unsorted lists. Today is a sparse array of slots with a bitmap over it, so the
-/// usual push and pop compare nothing; the few events that find their slot taken go to a backlog.
+/// usual push and pop compare no events. One that finds its slot taken moves to a gap nearby, or
+/// failing that to a backlog.
 /// The length of a day follows the number of events and their mean wait. `prefetch` is told of
 /// each event shortly before it is due.
 template <class Event, class Prefetch>
@@ -41,8 +42,9 @@ class EventQueue {
     if (only_single_) [[unlikely]] {
       place_single();
     }
-    if (!try_place(event)) [[unlikely]] {
-      push_backlog_or_replan(event);
+    place(event);
+    if (outgrown()) [[unlikely]] {
+      replan();  // One handler may send millions of messages.
     }
   }
 
@@ -59,19 +61,13 @@ class EventQueue {
     }
     if (size_ == 0) return nullptr;
     while (true) {
-      if (occupied_words_ != 0) {
-        const int word = std::countr_zero(occupied_words_);
-        const int slot = word * 64 + std::countr_zero(occupied_[word]);
-        const Event& event = slots_[slot];
-        // On a tie the slot's event is the older one: a slot is used once a day.
-        if (backlog_.empty() || event.time <= backlog_.top().time) [[likely]] {
-          occupied_[word] &= occupied_[word] - 1;
-          occupied_words_ ^= std::uint64_t{occupied_[word] == 0} << word;
-          passed_slot_ = slot;
-          --size_;
-          now_ = event.time;
-          return &event;
-        }
+      // On a tie the slot's event is the older one: no gap opens before the day ends.
+      if (first_slot_ != slots_per_day && slots_[first_slot_].event.time <= backlog_.earliest()) [[likely]] {
+        const Event& event = slots_[first_slot_].event;
+        pass_first_slot();
+        --size_;
+        now_ = event.time;
+        return &event;
       }
       if (const Event* event = pop_backlog_or_turn_page()) return event;
     }
@@ -81,28 +77,63 @@ class EventQueue {
   static constexpr int slot_bits = 12;
   static constexpr std::int64_t slots_per_day = 1 << slot_bits;
   static constexpr std::size_t events_per_day = 256;
+  static constexpr std::int64_t longest_squeeze = 48;
 
-  /// Returns false if the event is due today and its slot is taken.
-  [[gnu::always_inline]] bool try_place(const Event& event) {
-    const auto tick = static_cast<std::int64_t>(std::min((event.time - origin_) * ticks_per_unit_, 0x1p62));
-    const std::int64_t slot = tick - today_ * slots_per_day;
-    if (slot >= slots_per_day) {
-      chunks_.append(days_[(tick >> slot_bits) & day_mask_], event);
-      return true;
-    }
-    prefetch_(event);
-    const std::uint64_t bit = std::uint64_t{1} << (slot & 63);
-    if (slot <= passed_slot_ || (occupied_[slot >> 6] & bit) != 0) return false;
-    occupied_[slot >> 6] |= bit;
-    occupied_words_ |= std::uint64_t{1} << (slot >> 6);
-    slots_[slot] = event;
-    return true;
-  }
+  /// Uninitialised, or clearing the slots would take most of a small run's time.
+  union Slot {
+    Slot() {}
+    Event event;
+  };
 
   [[gnu::always_inline]] void place(const Event& event) {
-    if (!try_place(event)) [[unlikely]] {
-      push_backlog(event);
+    const auto tick = static_cast<std::int64_t>(std::min((event.time - origin_) * ticks_per_unit_, 0x1p62));
+    const std::int64_t slot = tick - today_ * slots_per_day;
+    if (slot >= slots_per_day) return chunks_.append(days_[(tick >> slot_bits) & day_mask_], event);
+    prefetch_(event);
+    if (slot <= passed_slot_ || is_occupied(slot)) [[unlikely]] {
+      return squeeze_in(slot, event);
     }
+    occupy(slot);
+    slots_[slot].event = event;
+  }
+
+  bool is_occupied(std::int64_t slot) const { return ((occupied_[slot >> 6] >> (slot & 63)) & 1) != 0; }
+
+  [[gnu::always_inline]] void occupy(std::int64_t slot) {
+    occupied_[slot >> 6] |= std::uint64_t{1} << (slot & 63);
+    occupied_words_ |= std::uint64_t{1} << (slot >> 6);
+    if (slot < first_slot_) [[unlikely]] {
+      first_slot_ = slot;
+    }
+  }
+
+  /// Sorts the event in among those that follow its slot, if there is a gap nearby.
+  [[gnu::noinline]] void squeeze_in(std::int64_t slot, Event event) {
+    const std::int64_t first = std::max(slot, passed_slot_ + 1);
+    const std::int64_t end = std::min(slot + longest_squeeze, slots_per_day);
+    std::int64_t gap = first;
+    while (gap < end && is_occupied(gap)) gap += std::countr_one(occupied_[gap >> 6] >> (gap & 63));
+    if (gap >= end) {
+      wasted_steps_ += backlog_.push(event) ? 0 : 1;
+      return;
+    }
+    occupy(gap);
+    for (; gap > first && slots_[gap - 1].event.time > event.time; --gap) slots_[gap] = slots_[gap - 1];
+    slots_[gap].event = event;
+  }
+
+  /// Finds the next slot now, before the handler's pushes. They seldom change it, so the processor
+  /// can begin the next event without waiting for their arithmetic.
+  [[gnu::always_inline]] void pass_first_slot() {
+    passed_slot_ = first_slot_;
+    std::uint64_t& bits = occupied_[first_slot_ >> 6];
+    bits &= bits - 1;
+    occupied_words_ ^= std::uint64_t{bits == 0} << (first_slot_ >> 6);
+    first_slot_ = slots_per_day;
+    if (occupied_words_ == 0) return;
+    const int word = std::countr_zero(occupied_words_);
+    first_slot_ = word * 64 + std::countr_zero(occupied_[word]);
+    __builtin_prefetch(&slots_[first_slot_]);
   }
 
   [[gnu::noinline]] void place_single() {
@@ -110,15 +141,8 @@ class EventQueue {
     place(single_);
   }
 
-  [[gnu::noinline]] void push_backlog_or_replan(Event event) {
-    push_backlog(event);
-    if (outgrown()) replan();  // One handler may send millions of messages.
-  }
-
-  [[gnu::noinline]] void push_backlog(Event event) { wasted_steps_ += backlog_.push(event) ? 0 : 1; }
-
   [[gnu::noinline]] const Event* pop_backlog_or_turn_page() {
-    if (outgrown() || 8 * size_ < planned_size_ || wasted_steps_ > 4 * size_ + 256) {
+    if (8 * size_ < planned_size_ || wasted_steps_ > 4 * size_ + 256) {
       replan();
     } else if (backlog_.empty()) {
       turn_page();
@@ -135,7 +159,6 @@ class EventQueue {
 
   void turn_page() {
     passed_slot_ = -1;
-
     auto& day = days_[++today_ & day_mask_];
     wasted_steps_ += day.size == 0 ? 1 : 0;
     chunks_.drain(day, [&](const Event& event) { place(event); });
@@ -157,12 +180,7 @@ class EventQueue {
 
   /// Visits tied events in their order.
   void drain(auto visit) {
-    for (; occupied_words_ != 0; occupied_words_ &= occupied_words_ - 1) {
-      const int word = std::countr_zero(occupied_words_);
-      for (auto& bits = occupied_[word]; bits != 0; bits &= bits - 1) {
-        visit(slots_[word * 64 + std::countr_zero(bits)]);
-      }
-    }
+    for (; first_slot_ != slots_per_day; pass_first_slot()) visit(slots_[first_slot_].event);
     for (; !backlog_.empty(); backlog_.pop()) visit(backlog_.top());
     for (auto& day : days_) chunks_.drain(day, visit);
   }
@@ -176,7 +194,6 @@ class EventQueue {
     origin_ = now_;
     today_ = 0;
     passed_slot_ = -1;
-
     wasted_steps_ = 0;
   }
 
@@ -188,9 +205,10 @@ class EventQueue {
 
   std::int64_t today_ = 0;
   std::int64_t passed_slot_ = -1;
+  std::int64_t first_slot_ = slots_per_day;  ///< The first that is occupied, if any is.
   std::uint64_t occupied_words_ = 0;
   std::array<std::uint64_t, slots_per_day / 64> occupied_{};
-  LargeVector<Event> slots_;
+  LargeVector<Slot> slots_;
   Backlog<Event> backlog_;
   Event single_{};
   bool only_single_ = false;  ///< An event that is alone needs no calendar.

@@ -202,11 +202,7 @@ class Simulator final : public Engine {
       if (!has(port)) return;
       NodeStore::Channel& channel = NodeStore::channels(header_, sizeof(Protocol))[port];
       double arrival = simulator_->queue_.now() + simulator_->delays_.next();
-      // A branch, not a maximum: usually the arrival then need not wait for the channel to be loaded.
-      if (arrival < channel.last_arrival && simulator_->fifo_) [[unlikely]] {
-        arrival = channel.last_arrival;
-      }
-      channel.last_arrival = arrival;
+      if (simulator_->fifo_) channel.last_arrival = arrival = std::max(arrival, channel.last_arrival);
       simulator_->queue_.push({arrival, channel.target, channel.in, as_message<Protocol>(message)});
     }
 
