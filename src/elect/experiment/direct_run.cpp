@@ -40,7 +40,7 @@ DirectRun::DirectRun(const Scenario& scenario, const RootedTree& tree, double ra
   }
 }
 
-DirectRun::Result DirectRun::run(std::uint64_t trial) {
+[[gnu::flatten]] DirectRun::Result DirectRun::run(std::uint64_t trial) {
   trial_key_ = randomness_.trial_key(trial);
   result_ = {};
   for (NodeIndex index = 0; index < states_.size(); ++index) {

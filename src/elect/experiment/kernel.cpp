@@ -28,10 +28,12 @@ alignas(64) constexpr double zeros[lanes] = {};
 /// One trial in each lane.
 class Batch {
  public:
-  Batch(const FairKernel::Layout& layout, FairKernel::Workspace& workspace, std::uint64_t first_trial)
-      : layout_(layout), stops_(workspace.stops.data()), times_(workspace.times.data()) {
+  Batch(const FairKernel::Layout& layout, FairKernel::Workspace& workspace)
+      : layout_(layout), stops_(workspace.stops.data()), times_(workspace.times.data()) {}
+
+  void begin(std::uint64_t first_trial) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
-      const Key key = layout.randomness.trial_key(first_trial + lane);
+      const Key key = layout_.randomness.trial_key(first_trial + lane);
       offsets_[lane] = key.offset;
       factors_[lane] = key.factor;
     }
@@ -51,8 +53,10 @@ class Batch {
   void descend() {
     Stop* level = stops_;
     Stop* below = stops_ + lanes + 1;
-    *level = {};
-    std::fill_n(row(0), lanes, HUGE_VAL);  // Every lane reaches the root.
+    level->position = 0;
+    fill(level->times, 0);
+    fill(row(0), HUGE_VAL);  // Every lane reaches the root.
+    fill(tied_, 0);
     for (unsigned reached = 1; reached != 0; std::swap(level, below)) {
       for (unsigned i = 0; i < reached; ++i) visit(level[i]);
       reached = offer_downwards(level, reached, below);
@@ -149,9 +153,12 @@ class Batch {
       count = 0;
     };
     for (const Stop& stop : std::span(level, reached)) {
-      for (Position child = layout_.first_child[stop.position];
-           child < layout_.first_child[stop.position + 1]; ++child) {
-        offers[count++] = {&stop, child};
+      const Position first_child = layout_.first_child[stop.position];
+      const Position end_child = layout_.first_child[stop.position + 1];
+      const bool few = end_child - first_child <= 4;  // Then to sift them costs more than to draw for all.
+      for (Position child = first_child; child < end_child; ++child) {
+        offers[count] = {&stop, child};
+        count += few || is_later_anywhere(row(child), stop.times) ? 1 : 0;
         if (count == group) flush();
       }
     }
@@ -176,6 +183,19 @@ class Batch {
       }
     }
     return !hn::AllFalse(d, anywhere);
+  }
+
+  static HWY_INLINE bool is_later_anywhere(const double* times, const double* others) {
+    auto anywhere = hn::FirstN(d, 0);
+    for (unsigned lane = 0; lane < lanes; lane += hn::Lanes(d))
+      anywhere = hn::Or(anywhere, hn::Gt(hn::Load(d, times + lane), hn::Load(d, others + lane)));
+    return !hn::AllFalse(d, anywhere);
+  }
+
+  /// GCC makes std::fill a string instruction, which is slow to start.
+  static HWY_INLINE void fill(double* target, double value) {
+    for (unsigned lane = 0; lane < lanes; lane += hn::Lanes(d))
+      hn::Store(hn::Set(d, value), d, target + lane);
   }
 
   static HWY_INLINE hn::Vec<Doubles> as_lanes(Position position) {
@@ -204,8 +224,9 @@ class Batch {
 
 void run_batches(const FairKernel::Layout& layout, std::uint64_t first_trial, Sample* samples,
                  std::size_t count, FairKernel::Workspace& workspace) {
+  Batch batch(layout, workspace);
   for (std::size_t done = 0; done < count; done += lanes) {
-    Batch batch(layout, workspace, first_trial + done);
+    batch.begin(first_trial + done);
     batch.ascend();
     batch.descend();
     for (unsigned lane = 0; lane < lanes && done + lane < count; ++lane)
