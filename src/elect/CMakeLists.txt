@@ -38,6 +38,8 @@ elect_layer(experiment PUBLIC elect_inspect PRIVATE hwy::hwy TBB::tbb ${CMAKE_DL
 target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 elect_layer(catalog PUBLIC elect_experiment elect_check)
+# The simulators' event loops run faster without -O3's unrolling and vectorised copies.
+target_compile_options(elect_catalog PRIVATE "$<$<CONFIG:Release>:-O2;-fno-tree-vectorize>")
 
 elect_layer(report PUBLIC elect_catalog PRIVATE ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 set(embed_viewer ${PROJECT_SOURCE_DIR}/cmake/embed_viewer.cmake)
