@@ -1,8 +1,12 @@
 """Benchmarks elect beside its peers. Arguments name the sections to run; the default is all."""
 
 import os
+import subprocess
 import sys
+import timeit
 from collections.abc import Callable
+from functools import partial
+from statistics import median
 
 from checking import check
 from live import live
@@ -64,7 +68,10 @@ def threads() -> None:
 
 
 def large() -> None:
-    for network in ["ring:10", "tree:1e7", "path:1e7", "star:1e7"]:
+    # Without GNU time, whose own start would count.
+    small = partial(subprocess.run, [ELECT, "run", "ring:10"], capture_output=True, check=True)
+    print(f"{'run ring:10, median of 201':34} {1000 * median(timeit.repeat(small, number=1, repeat=201)):8.1f} ms")
+    for network in ["tree:1e7", "path:1e7", "star:1e7"]:
         run = measure(ELECT, "run", network, "--seed", 1)
         print(f"{'run ' + network:34} {run.seconds:8.3f} s {run.peak_mib:8.0f} MiB")
 

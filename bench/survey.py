@@ -64,9 +64,9 @@ def cases() -> Iterator[Case]:
         yield Case("run --trace {folder}/run.jsonl", shape, 2000, MESSAGE)
     for shape in ["star", "spiral", "torus"]:
         yield Case("run --replay {folder}/run.html", shape, 1000, MESSAGE)
-    yield Case("check -a kkm --initiators all", "ring", 100, STEP)
-    yield Case("check", "path", 8, STEP, larger=12)
-    yield Case("check -a attiya --reorder", "ring", 6, STEP, larger=8)
+    yield Case("check -a kkm --initiators all", "ring", 1000, STEP)
+    yield Case("check", "path", 12, STEP, larger=18)
+    yield Case("check -a attiya --reorder", "ring", 8, STEP, larger=10)
     yield Case("check --faults 1 --fault-kinds links", "ring", 3, STEP, larger=5)
 
 
