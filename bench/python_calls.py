@@ -31,6 +31,19 @@ def batches() -> None:
         )
 
 
+def other_commands() -> None:
+    calls: dict[str, Callable[[], object]] = {
+        "sweep ring --sizes 100,1000 -a kkm -n 1000 --seed 1 --threads 1": partial(
+            elect.sweep, "ring", sizes=[100, 1000], algorithm="kkm", trials=1000, seed=1, threads=1
+        ),
+        "exact tree:200": partial(elect.exact, "tree:200"),
+        "check path:18 --seed 1": partial(elect.check, "path:18", seed=1),
+    }
+    for words, call in calls.items():
+        ours, command = fastest(call, partial(measure, ELECT, *words.split()))
+        print(f"{words[:34]:34} {ours:8.3f} s, command {command:.3f} s: {command / ours:.0%}")
+
+
 def small_runs() -> None:
     for algorithm in ["fair", "chang-roberts"]:
         (ours,) = fastest(partial(elect.run, "ring:10", algorithm=algorithm, seed=1), calls=50, rounds=200)
@@ -55,5 +68,6 @@ def compare_conversion(name: str, graph: Any) -> None:
 
 def python() -> None:
     batches()
+    other_commands()
     small_runs()
     conversions()
