@@ -44,9 +44,9 @@ def test_the_process_group_dies_with_the_keeper(lab, with_daemon):
 def test_a_deposed_leader_says_so_while_its_program_stops(lab):
     old = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0")
     pids = family(lab)
-    lab.clique("bc")
+    lab.clique("bce")  # Larger than a's part even if d joins that first.
     lab.start("d", "ab", "--weight", 0)
-    assert lab.agree("abcd") != "a"
+    assert lab.agree("abcde") != "a"
     assert all(map(is_running, pids))
     old.crash()
 
