@@ -12,7 +12,7 @@ endfunction()
 elect_protocol(hirschberg_sinclair hirschberg_sinclair.cpp)
 
 add_executable(live_node live_node.cpp)
-target_link_libraries(live_node PRIVATE elect::live)
+target_link_libraries(live_node PRIVATE elect_live)
 
 # `./dev protocol` leaves a stub there that includes the user's file, so that it gets the library's flags.
 file(GLOB stubs CONFIGURE_DEPENDS "${PROJECT_BINARY_DIR}/protocols/*.cpp")

@@ -48,6 +48,14 @@ class Board {
     return error;
   }
 
+  template <class Module>
+  static elect_error on_bytes(void* storage, unsigned port, const std::uint8_t* bytes, std::size_t size,
+                              Milliseconds now) {
+    if (port >= ELECT_PORTS) return ELECT_ERROR_PORT;
+    if (bytes == nullptr && size != 0) return ELECT_ERROR_NULL;
+    return enter<Module>(storage, [=](Module& self) { return self.receive(port, {bytes, size}, now); });
+  }
+
   bool is_started() const { return phase_ == Phase::idle || is_busy(); }
   bool is_busy() const { return phase_ == Phase::busy; }
 

@@ -45,6 +45,11 @@ class Module : public Board {
     return ELECT_OK;
   }
 
+  elect_error receive(Port port, link::Bytes bytes, Milliseconds now) {
+    station().receive(port, bytes, now);
+    return ELECT_OK;
+  }
+
   elect_error tick(Milliseconds now) {
     if (postponed_ != StepDown::no) step_down(std::exchange(postponed_, StepDown::no));
     if (std::exchange(tied_, false))
@@ -135,12 +140,7 @@ elect_error elect_init(elect_module* module, const elect_config* config, uint32_
 
 elect_error elect_on_bytes(elect_module* module, unsigned port, const uint8_t* bytes, size_t size,
                            uint32_t now) {
-  if (port >= ELECT_PORTS) return ELECT_ERROR_PORT;
-  if (bytes == nullptr && size != 0) return ELECT_ERROR_NULL;
-  return Board::enter<Module>(module, [=](Module& self) {
-    self.station().receive(port, {bytes, size}, now);
-    return ELECT_OK;
-  });
+  return Board::on_bytes<Module>(module, port, bytes, size, now);
 }
 
 elect_error elect_on_link(elect_module* module, unsigned port, bool connected, uint32_t now) {

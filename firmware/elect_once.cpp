@@ -107,10 +107,7 @@ elect_error elect_once_init(elect_once_module* module, const elect_once_config* 
 
 elect_error elect_once_on_bytes(elect_once_module* module, unsigned port, const uint8_t* bytes, size_t size,
                                 uint32_t now) {
-  if (port >= ELECT_PORTS) return ELECT_ERROR_PORT;
-  if (bytes == nullptr && size != 0) return ELECT_ERROR_NULL;
-  return Board::enter<OnceModule>(module,
-                                  [=](OnceModule& self) { return self.receive(port, {bytes, size}, now); });
+  return Board::on_bytes<OnceModule>(module, port, bytes, size, now);
 }
 
 elect_error elect_once_tick(elect_once_module* module, uint32_t now) {

@@ -52,7 +52,6 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(Threads REQUIRED)
 elect_layer(live PUBLIC elect_support
   PRIVATE elect_network OpenSSL::SSL Threads::Threads HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
-add_library(elect::live ALIAS elect_live)
 
 find_package(CLI11 REQUIRED)
 elect_layer(cli PUBLIC elect_report PRIVATE elect_live HEADER_ONLY CLI11::CLI11)

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
-
 #include "elect/report/json_values.hpp"
 #include "elect/report/text.hpp"
 #include "elect/support/text.hpp"
@@ -71,8 +69,7 @@ std::string recovery_json(const Election& election, std::uint64_t trial, const R
                     {"leaders", recovery.duration ? Json(names_of(recovery.leaders, network)) : Json()}});
   }
 
-  RunHistory history(*election.scenario, result.outcome.log);
-  history.advance_to(INFINITY);
+  const auto history = RunHistory::at_end(*election.scenario, result.outcome);
   Json parts = Json::array();
   for (const ConnectedPart& part : history.parts()) {
     parts.push_back({{"leader", part.leader == no_node ? Json() : Json(network.name(part.leader))},

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -29,11 +27,7 @@ std::optional<std::string> find_failure(const Outcome& outcome, const Scenario& 
     return fmt::format("{} were sent, above the bound of {}", counted(outcome.messages, "message"),
                        with_commas(limit));
   }
-  if (scenario.faults) {
-    RunHistory history(scenario, outcome.log);
-    history.advance_to(INFINITY);
-    return history.failure();
-  }
+  if (scenario.faults) return RunHistory::at_end(scenario, outcome).failure();
   if (outcome.leader == no_node) return "nobody leads";
   if (outcome.misinformed != no_node) {
     return fmt::format("node {} follows someone who does not lead", network.describe(outcome.misinformed));

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "elect/inspect/handler_error.hpp"
 #include "elect/report/table.hpp"
@@ -69,7 +68,7 @@ std::string sends(const Instance& instance, const Observation& seen) {
 std::string happy_ending(const Instance& instance, const Outcome& outcome) {
   if (!instance.scenario().faults)
     return fmt::format("node {} leads, and all know it", instance.network().describe(outcome.leader));
-  const std::vector<ConnectedPart> parts = final_parts(instance, outcome);
+  const std::vector<ConnectedPart> parts = RunHistory::at_end(instance.scenario(), outcome).parts();
   if (parts.empty()) return "every node is off";
   return std::ranges::count(parts, no_node, &ConnectedPart::leader) == 0
              ? "each part has one leader, and all its members know it"
@@ -77,12 +76,6 @@ std::string happy_ending(const Instance& instance, const Outcome& outcome) {
 }
 
 }  // namespace
-
-std::vector<ConnectedPart> final_parts(const Instance& instance, const Outcome& outcome) {
-  RunHistory history(instance.scenario(), outcome.log);
-  history.advance_to(INFINITY);
-  return history.parts();
-}
 
 std::optional<std::string> failure_of(const Instance& instance, const Outcome& outcome,
                                       std::uint64_t message_bound, std::optional<std::size_t> cycle_start,

@@ -21,9 +21,6 @@ std::optional<std::string> failure_of(const Instance& instance, const Outcome& o
                                       std::uint64_t message_bound, std::optional<std::size_t> cycle_start,
                                       std::size_t steps);
 
-/// The parts that a run with faults ends in.
-std::vector<ConnectedPart> final_parts(const Instance& instance, const Outcome& outcome);
-
 Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
                     std::optional<std::size_t> cycle_start, std::uint64_t message_bound);
 

@@ -84,11 +84,7 @@ Json recoveries_json(const Scenario& scenario, const Outcome& outcome) {
 
 std::vector<NodeIndex> final_leaders(const Instance& instance, const Outcome& outcome) {
   if (!instance.scenario().faults) return {outcome.leader};
-  std::vector<NodeIndex> leaders;
-  for (const ConnectedPart& part : final_parts(instance, outcome)) {
-    if (part.leader != no_node) leaders.push_back(part.leader);
-  }
-  return leaders;
+  return RunHistory::at_end(instance.scenario(), outcome).leaders();
 }
 
 /// The first pair of attributes that could place nodes on a page.

@@ -13,6 +13,20 @@ RunHistory::RunHistory(const Scenario& scenario, std::span<const LoggedReport> l
     views_.emplace_back(scenario.faults->scripts[node], network_.degree(node));
 }
 
+RunHistory RunHistory::at_end(const Scenario& scenario, const Outcome& outcome) {
+  RunHistory history(scenario, outcome.log);
+  history.advance_to(INFINITY);
+  return history;
+}
+
+std::vector<NodeIndex> RunHistory::leaders() const {
+  std::vector<NodeIndex> found;
+  for (const ConnectedPart& part : parts()) {
+    if (part.leader != no_node) found.push_back(part.leader);
+  }
+  return found;
+}
+
 NodeViews RunHistory::views() const {
   return [this](NodeIndex node) -> const NodeView& { return views_[node]; };
 }
@@ -75,9 +89,7 @@ std::vector<Recovery> find_recoveries(const Scenario& scenario, const Outcome& o
       if (std::holds_alternative<Standing<Identity>>(change.report))
         recovery.duration = change.time - recovery.time;
     }
-    for (const ConnectedPart& part : history.parts()) {
-      if (part.leader != no_node) recovery.leaders.push_back(part.leader);
-    }
+    recovery.leaders = history.leaders();
   }
   return recoveries;
 }

@@ -25,10 +25,13 @@ class RunHistory {
  public:
   RunHistory(const Scenario& scenario, std::span<const LoggedReport> log);
 
+  static RunHistory at_end(const Scenario& scenario, const Outcome& outcome);
+
   /// Applies the changes before that time, and returns them.
   std::span<const LoggedReport> advance_to(double time);
 
   std::vector<ConnectedPart> parts() const { return find_parts(network_, views()); }
+  std::vector<NodeIndex> leaders() const;  ///< One for each part that has one.
   const NodeView& view(NodeIndex node) const { return views_[node]; }
 
   /// How the promise is broken, if the run were to end here.
