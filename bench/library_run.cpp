@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "elect/catalog/catalog.hpp"
-#include "elect/network/load.hpp"
+#include "elect/io/load.hpp"
 
 int main(int argc, char** argv) {
   using namespace elect;

@@ -16,5 +16,6 @@ if(ELECT_INSTALL)
                 "${CMAKE_CURRENT_BINARY_DIR}/electConfigVersion.cmake" DESTINATION ${package})
   install(FILES elect.h elect.cpp elect_once.cpp elect_error_text.cpp board.hpp one_shot.hpp
           DESTINATION share/elect/firmware)
-  install(DIRECTORY ../src/elect/protocol ../src/elect/algorithms ../src/elect/link DESTINATION include/libelect/elect)
+  install(DIRECTORY ../src/elect/protocol ../src/elect/compose ../src/elect/algorithms ../src/elect/link
+          DESTINATION include/libelect/elect)
 endif()

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "elect.h"
-#include "elect/algorithms/lifetime.hpp"
+#include "elect/algorithms/fair/lifetime.hpp"
 #include "elect/link/station.hpp"
 
 namespace elect::firmware {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "board.hpp"
-#include "elect/algorithms/reelection.hpp"
+#include "elect/algorithms/lasting/reelection.hpp"
 
 namespace elect::firmware {
 namespace {

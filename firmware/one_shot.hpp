@@ -6,10 +6,10 @@
 #include <type_traits>
 
 #include "elect.h"
-#include "elect/algorithms/announcement.hpp"
-#include "elect/algorithms/fair.hpp"
-#include "elect/algorithms/on_spanning_tree.hpp"
-#include "elect/algorithms/rightmost_tree.hpp"
+#include "elect/algorithms/fair/fair.hpp"
+#include "elect/algorithms/fair/rightmost_tree.hpp"
+#include "elect/compose/announcement.hpp"
+#include "elect/compose/on_spanning_tree.hpp"
 #include "elect/protocol/standing.hpp"
 
 namespace elect::firmware {

@@ -15,10 +15,10 @@ function(elect_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-elect_tests(network elect_network)
+elect_tests(network elect_io)
 
 find_package(hwy REQUIRED)
-elect_tests(elections elect_catalog hwy::hwy)
+elect_tests(elections elect_experiment hwy::hwy)
 elect_tests(checker elect_report)
 find_package(fmt REQUIRED)
 elect_tests(link elect::core fmt::fmt)

@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src/elect"
 PAGE = (ROOT / "docs/architecture.md").read_text()
-RUNTIMES = ["link", "simulate", "inspect", "check"]
+RUNTIMES = ["link", "engine/simulate", "engine/faults", "engine/check"]
 # These need no heap, exceptions or operating system. tests/firmware checks that nothing of libm is linked.
 STANDARD_HEADERS = {
     *("algorithm", "array", "bit", "cmath", "compare", "concepts", "cstddef", "cstdint", "cstring", "limits", "new"),

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "elect/network/formats/builder.hpp"
+#include "elect/io/builder.hpp"
 #include "elect/support/text.hpp"
 #include "graph.hpp"
 #include "values.hpp"

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "elect/network/load.hpp"
+#include "elect/io/load.hpp"
 
 namespace elect::python {
 

@@ -15,7 +15,18 @@ function(elect_layer name)
   elect_compile_by_folder(elect_${name} ${sources})
 endfunction()
 
-elect_layer(support PUBLIC elect::core fmt::fmt)
+elect_layer(support PUBLIC elect::core fmt::fmt HEADER_ONLY Boost::headers)
+
+elect_layer(graph PUBLIC elect_support HEADER_ONLY Boost::headers)
+
+find_package(hwy REQUIRED)
+elect_layer(engine PUBLIC elect_graph PRIVATE hwy::hwy HEADER_ONLY Boost::headers)
+
+elect_layer(catalog PUBLIC elect_engine elect_io)
+# The simulators' event loops run faster without -O3's unrolling and vectorised copies.
+target_compile_options(elect_catalog PRIVATE "$<$<CONFIG:Release>:-O2;-fno-tree-vectorize>")
+
+elect_layer(os PUBLIC elect_support)
 
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -23,25 +34,16 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
-elect_layer(network PUBLIC elect_support
+elect_layer(io PUBLIC elect_engine elect_os
   PRIVATE Iconv::Iconv PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB
   HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
-find_package(hwy REQUIRED)
-elect_layer(simulate PUBLIC elect_network PRIVATE hwy::hwy)
-
-elect_layer(inspect PUBLIC elect_simulate)
-elect_layer(check PUBLIC elect_inspect HEADER_ONLY Boost::headers)
-
 find_package(TBB REQUIRED)
-elect_layer(experiment PUBLIC elect_inspect PRIVATE hwy::hwy TBB::tbb ${CMAKE_DL_LIBS} HEADER_ONLY Boost::headers)
+elect_layer(experiment PUBLIC elect_catalog elect_io
+  PRIVATE hwy::hwy TBB::tbb ${CMAKE_DL_LIBS} HEADER_ONLY Boost::headers)
 target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
-elect_layer(catalog PUBLIC elect_experiment elect_check)
-# The simulators' event loops run faster without -O3's unrolling and vectorised copies.
-target_compile_options(elect_catalog PRIVATE "$<$<CONFIG:Release>:-O2;-fno-tree-vectorize>")
-
-elect_layer(report PUBLIC elect_catalog PRIVATE ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
+elect_layer(report PUBLIC elect_experiment PRIVATE ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 set(embed_viewer ${PROJECT_SOURCE_DIR}/cmake/embed_viewer.cmake)
 file(GLOB viewer_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/viewer/*)
 add_custom_command(OUTPUT viewer_files.cpp DEPENDS ${embed_viewer} ${viewer_files} VERBATIM
@@ -50,8 +52,8 @@ target_sources(elect_report PRIVATE viewer_files.cpp)
 
 find_package(OpenSSL 3 REQUIRED)
 find_package(Threads REQUIRED)
-elect_layer(live PUBLIC elect_support
-  PRIVATE elect_network OpenSSL::SSL Threads::Threads HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
+elect_layer(live PUBLIC elect_os
+  PRIVATE elect_graph OpenSSL::SSL Threads::Threads HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
 find_package(CLI11 REQUIRED)
 elect_layer(cli PUBLIC elect_report PRIVATE elect_live HEADER_ONLY CLI11::CLI11)

@@ -6,7 +6,7 @@
 
 #include "checker/checking.hpp"
 #include "elect/catalog/catalog.hpp"
-#include "elect/network/generators.hpp"
+#include "elect/graph/generators.hpp"
 #include "network/grid_subgraphs.hpp"
 
 namespace elect {

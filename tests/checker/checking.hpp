@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "elect/check/check.hpp"
+#include "elect/engine/check/check.hpp"
 #include "elect/report/trace/cycle.hpp"
 #include "elect/report/trace/narration.hpp"
 

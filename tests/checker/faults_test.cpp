@@ -3,11 +3,11 @@
 #include <set>
 
 #include "checker/checking.hpp"
-#include "elect/algorithms/reelection.hpp"
+#include "elect/algorithms/lasting/reelection.hpp"
 #include "elect/catalog/faults.hpp"
-#include "elect/check/placements.hpp"
-#include "elect/inspect/erased.hpp"
-#include "elect/simulate/faults/under_faults.hpp"
+#include "elect/engine/check/placements.hpp"
+#include "elect/engine/erased.hpp"
+#include "elect/engine/faults/under_faults.hpp"
 #include "elections/elections.hpp"
 
 namespace elect {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "checker/checking.hpp"
-#include "elect/inspect/erased.hpp"
-#include "elect/network/generators.hpp"
+#include "elect/engine/erased.hpp"
+#include "elect/graph/generators.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/split_mix.hpp"
 

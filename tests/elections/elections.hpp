@@ -7,8 +7,8 @@
 
 #include "elect/catalog/catalog.hpp"
 #include "elect/experiment/trials.hpp"
-#include "elect/network/generators.hpp"
-#include "elect/network/load.hpp"
+#include "elect/graph/generators.hpp"
+#include "elect/io/load.hpp"
 
 namespace elect {
 

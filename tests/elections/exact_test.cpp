@@ -1,4 +1,4 @@
-#include "elect/experiment/exact.hpp"
+#include "elect/engine/exact/exact.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 // The steps on the way to Proposition 6, which no command shows.
 #include <gtest/gtest.h>
 
-#include "elect/algorithms/lifetime.hpp"
-#include "elect/simulate/random.hpp"
+#include "elect/algorithms/fair/lifetime.hpp"
+#include "elect/engine/random.hpp"
 #include "elections/elections.hpp"
 
 namespace elect {

@@ -1,11 +1,11 @@
-#include "elect/simulate/simulator.hpp"
+#include "elect/engine/simulate/simulator.hpp"
 
 #include <gmock/gmock.h>
 
 #include <functional>
 #include <map>
 
-#include "elect/algorithms/fair.hpp"
+#include "elect/algorithms/fair/fair.hpp"
 #include "elections/elections.hpp"
 
 namespace elect {

@@ -27,7 +27,7 @@ def run(folder, script):
 
 def lay_out(folder):
     """A user's project, with only the parts of the repository that the page names."""
-    for part in ["firmware", "src/elect/protocol", "src/elect/algorithms", "src/elect/link"]:
+    for part in ["firmware", "src/elect/protocol", "src/elect/compose", "src/elect/algorithms", "src/elect/link"]:
         shutil.copytree(ROOT / part, folder / "elect" / part)
     for name in ["board.c", "board.h"]:
         shutil.copy(ROOT / "tests/firmware" / name, folder)

@@ -5,5 +5,5 @@ function(elect_fuzzer name library)
   target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-elect_fuzzer(readers elect_network)
+elect_fuzzer(readers elect_io)
 elect_fuzzer(link elect::core)

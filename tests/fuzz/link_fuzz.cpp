@@ -2,7 +2,7 @@
 // A fuzzer cannot guess checksums or nonces, so most modes supply them.
 #include <cstdlib>
 
-#include "elect/algorithms/reelection.hpp"
+#include "elect/algorithms/lasting/reelection.hpp"
 #include "link/memory_host.hpp"
 
 namespace elect::link {

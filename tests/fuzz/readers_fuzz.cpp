@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <utility>
 
-#include "elect/network/formats/dot_screen.hpp"
-#include "elect/network/formats/gzip.hpp"
-#include "elect/network/formats/weight_file.hpp"
-#include "elect/network/formats/words.hpp"
-#include "elect/network/shape.hpp"
+#include "elect/graph/shape.hpp"
+#include "elect/io/structured/dot_screen.hpp"
+#include "elect/io/tables/weight_file.hpp"
+#include "elect/io/text/gzip.hpp"
+#include "elect/support/words.hpp"
 #include "network/inspect.hpp"
 
 namespace elect {

@@ -89,7 +89,7 @@ def test_the_downstream_example_an_own_protocol_and_a_live_node(prefix, tmp_path
 def test_the_core_needs_no_dependency_and_the_library_names_what_it_lacks(prefix, tmp_path):
     names = ["fmt", "hwy", "Iconv", "OpenSSL", "PkgConfig", "pugixml", "TBB", "Threads", "ZLIB"]
     options = [f"-DCMAKE_PREFIX_PATH={prefix}", *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in names)]
-    (tmp_path / "user.cpp").write_text('#include "elect/algorithms/kkm.hpp"\nint main() {}\n')
+    (tmp_path / "user.cpp").write_text('#include "elect/algorithms/general/kkm.hpp"\nint main() {}\n')
     program = "add_executable(user user.cpp)\ntarget_link_libraries(user elect::core)"
     write_project(tmp_path, f"find_package(elect 0.1 REQUIRED)\n{program}")
     run(*configure(tmp_path, *options))

@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "elect/algorithms/reelection.hpp"
+#include "elect/algorithms/lasting/reelection.hpp"
 #include "link/memory_host.hpp"
 
 // Named, because Clang warns of a field list's unused names in an anonymous namespace.

@@ -1,4 +1,4 @@
-#include "elect/network/formats/csv.hpp"
+#include "elect/io/tables/csv.hpp"
 
 #include <gmock/gmock.h>
 

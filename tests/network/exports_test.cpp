@@ -1,7 +1,7 @@
 // The formats that other programs export: CSV, JSON, DOT, Matrix Market, Newick and VisibleSim.
 #include <gmock/gmock.h>
 
-#include "elect/network/load.hpp"
+#include "elect/io/load.hpp"
 #include "network/inspect.hpp"
 #include "network/refusals.hpp"
 

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "elect/network/load.hpp"
-#include "elect/network/shape.hpp"
+#include "elect/graph/shape.hpp"
+#include "elect/io/load.hpp"
 #include "network/inspect.hpp"
 #include "network/refusals.hpp"
 

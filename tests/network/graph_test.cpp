@@ -7,9 +7,9 @@
 #include <set>
 #include <utility>
 
-#include "elect/network/components.hpp"
-#include "elect/network/generators.hpp"
-#include "elect/network/shape.hpp"
+#include "elect/graph/components.hpp"
+#include "elect/graph/generators.hpp"
+#include "elect/graph/shape.hpp"
 #include "network/grid_subgraphs.hpp"
 #include "network/inspect.hpp"
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "elect/network/components.hpp"
-#include "elect/network/network.hpp"
+#include "elect/graph/components.hpp"
+#include "elect/graph/network.hpp"
 
 namespace elect {
 

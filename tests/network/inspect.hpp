@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "elect/network/formats/formats.hpp"
-#include "elect/network/network.hpp"
+#include "elect/graph/network.hpp"
+#include "elect/io/formats.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect {

@@ -1,7 +1,7 @@
 // Edge lists and CSV files that are easily misread.
 #include <gmock/gmock.h>
 
-#include "elect/network/formats/weight_file.hpp"
+#include "elect/io/tables/weight_file.hpp"
 #include "network/inspect.hpp"
 #include "network/refusals.hpp"
 

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <set>
 
-#include "elect/network/generators.hpp"
-#include "elect/network/load.hpp"
-#include "elect/network/writers/network_file.hpp"
+#include "elect/graph/generators.hpp"
+#include "elect/io/load.hpp"
+#include "elect/io/network_file.hpp"
 #include "network/inspect.hpp"
 
 namespace elect {

@@ -1,4 +1,4 @@
-#include "elect/network/weights.hpp"
+#include "elect/io/weights.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "elect/network/formats/weight_file.hpp"
+#include "elect/io/tables/weight_file.hpp"
 #include "network/inspect.hpp"
 
 namespace elect {

@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "elect/inspect/handler_error.hpp"
+#include "elect/engine/handler_error.hpp"
 #include "message_copier.hpp"
 
 namespace elect::python {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "elect/algorithms/settings.hpp"
-#include "elect/experiment/election.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "elect/experiment/election.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

@@ -10,7 +10,7 @@
 
 #include "elect/catalog/assumptions.hpp"
 #include "elect/catalog/traversals.hpp"
-#include "elect/network/weights.hpp"
+#include "elect/io/weights.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "elect/simulate/faults/random_faults.hpp"
-#include "elect/simulate/faults/script.hpp"
-#include "elect/simulate/random.hpp"
+#include "elect/engine/faults/random_faults.hpp"
+#include "elect/engine/random.hpp"
+#include "elect/io/fault_script.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "elect/catalog/options.hpp"
-#include "elect/experiment/election.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

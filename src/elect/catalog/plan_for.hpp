@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
-#include "elect/algorithms/announcement.hpp"
 #include "elect/catalog/algorithm.hpp"
-#include "elect/inspect/erased.hpp"
-#include "elect/simulate/simulator.hpp"
+#include "elect/compose/announcement.hpp"
+#include "elect/engine/erased.hpp"
+#include "elect/engine/simulate/simulator.hpp"
 
 namespace elect {
 

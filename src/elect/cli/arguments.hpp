@@ -9,7 +9,7 @@
 
 #include "elect/cli/command.hpp"
 #include "elect/experiment/trials.hpp"
-#include "elect/network/load.hpp"
+#include "elect/io/load.hpp"
 
 namespace elect::cli {
 

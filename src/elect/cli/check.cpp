@@ -1,4 +1,4 @@
-#include "elect/check/check.hpp"
+#include "elect/engine/check/check.hpp"
 
 #include "elect/catalog/assumptions.hpp"
 #include "elect/catalog/faults.hpp"

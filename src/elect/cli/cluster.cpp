@@ -3,7 +3,7 @@
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/daemon_options.hpp"
 #include "elect/cli/terminal.hpp"
-#include "elect/network/weights.hpp"
+#include "elect/io/weights.hpp"
 
 namespace elect::cli {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/terminal.hpp"
-#include "elect/network/formats/formats.hpp"
-#include "elect/network/generators.hpp"
+#include "elect/graph/generators.hpp"
+#include "elect/io/formats.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 

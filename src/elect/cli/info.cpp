@@ -1,6 +1,6 @@
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/terminal.hpp"
-#include "elect/network/writers/network_file.hpp"
+#include "elect/io/network_file.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/text.hpp"
 

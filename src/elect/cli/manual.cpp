@@ -3,7 +3,7 @@
 
 #include "elect/cli/command.hpp"
 #include "elect/cli/terminal.hpp"
-#include "elect/network/formats/formats.hpp"
+#include "elect/io/formats.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect::cli {

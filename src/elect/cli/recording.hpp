@@ -5,9 +5,9 @@
 #include <string>
 
 #include "elect/cli/arguments.hpp"
+#include "elect/os/output_file.hpp"
 #include "elect/report/page/page_file.hpp"
 #include "elect/report/trace/trace_writer.hpp"
-#include "elect/support/output_file.hpp"
 
 namespace elect::cli {
 

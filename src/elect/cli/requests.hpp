@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "elect/catalog/sweep.hpp"
-#include "elect/check/check.hpp"
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/recording.hpp"
-#include "elect/experiment/exact.hpp"
+#include "elect/engine/check/check.hpp"
+#include "elect/engine/exact/exact.hpp"
+#include "elect/experiment/sweep.hpp"
 
 namespace elect::cli {
 

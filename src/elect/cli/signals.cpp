@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 #include "elect/cli/command.hpp"
-#include "elect/support/output_file.hpp"
+#include "elect/os/output_file.hpp"
 
 namespace elect::cli {
 namespace {

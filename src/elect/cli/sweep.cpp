@@ -1,4 +1,4 @@
-#include "elect/catalog/sweep.hpp"
+#include "elect/experiment/sweep.hpp"
 
 #include <fmt/format.h>
 

@@ -2,11 +2,11 @@
 #include "elect/cli/plot_option.hpp"
 #include "elect/cli/requests.hpp"
 #include "elect/cli/terminal.hpp"
+#include "elect/os/output_file.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/plot/figures.hpp"
 #include "elect/report/samples.hpp"
 #include "elect/report/text.hpp"
-#include "elect/support/output_file.hpp"
 
 namespace elect::cli {
 

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "elect/algorithms/fair.hpp"
-#include "elect/experiment/removal_tree.hpp"
-#include "elect/simulate/random.hpp"
-#include "elect/simulate/scenario.hpp"
+#include "elect/algorithms/fair/fair.hpp"
+#include "elect/engine/exact/removal_tree.hpp"
+#include "elect/engine/random.hpp"
+#include "elect/engine/scenario.hpp"
 
 namespace elect {
 

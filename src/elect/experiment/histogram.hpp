@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "elect/experiment/duration_law.hpp"
+#include "elect/engine/exact/duration_law.hpp"
 
 namespace elect {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <span>
 
-#include "elect/experiment/removal_tree.hpp"
+#include "elect/engine/exact/removal_tree.hpp"
+#include "elect/engine/random.hpp"
 #include "elect/experiment/sample.hpp"
-#include "elect/simulate/random.hpp"
 #include "elect/support/large_vector.hpp"
 
 namespace elect {

@@ -1,4 +1,4 @@
-#include "elect/algorithms/lifetime.hpp"
+#include "elect/algorithms/fair/lifetime.hpp"
 #include "elect/experiment/kernel.hpp"
 
 namespace elect {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "elect/experiment/removal_tree.hpp"
+#include "elect/engine/exact/removal_tree.hpp"
 
 namespace elect {
 

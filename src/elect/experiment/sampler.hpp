@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "elect/engine/election.hpp"
 #include "elect/experiment/direct_run.hpp"
-#include "elect/experiment/election.hpp"
 #include "elect/experiment/kernel.hpp"
 #include "elect/experiment/sample.hpp"
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "elect/engine/election.hpp"
+#include "elect/engine/exact/duration_law.hpp"
 #include "elect/experiment/batch.hpp"
-#include "elect/experiment/duration_law.hpp"
-#include "elect/experiment/election.hpp"
 
 namespace elect {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "elect/graph/network.hpp"
 #include "elect/live/daemon.hpp"
-#include "elect/network/network.hpp"
 
 namespace elect::live {
 

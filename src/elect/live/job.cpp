@@ -11,8 +11,8 @@
 #include "elect/live/keeper.hpp"
 #include "elect/live/process.hpp"
 #include "elect/live/threads.hpp"
+#include "elect/os/subprocess.hpp"
 #include "elect/support/error.hpp"
-#include "elect/support/subprocess.hpp"
 
 namespace elect::live {
 namespace {

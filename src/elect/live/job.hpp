@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "elect/live/options.hpp"
-#include "elect/support/descriptor.hpp"
+#include "elect/os/descriptor.hpp"
 
 namespace elect::live {
 

@@ -15,7 +15,7 @@
 #include <optional>
 
 #include "elect/live/process.hpp"
-#include "elect/support/descriptor.hpp"
+#include "elect/os/descriptor.hpp"
 
 namespace elect::live {
 namespace {

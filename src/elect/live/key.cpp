@@ -10,7 +10,7 @@
 #include <cstring>
 #include <memory>
 
-#include "elect/support/descriptor.hpp"
+#include "elect/os/descriptor.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 

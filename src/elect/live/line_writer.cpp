@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "elect/live/threads.hpp"
-#include "elect/support/descriptor.hpp"
+#include "elect/os/descriptor.hpp"
 
 namespace elect::live {
 

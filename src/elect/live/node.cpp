@@ -12,7 +12,7 @@
 
 #include "elect/live/participant.hpp"
 #include "elect/live/threads.hpp"
-#include "elect/support/descriptor.hpp"
+#include "elect/os/descriptor.hpp"
 
 namespace elect::live {
 namespace {

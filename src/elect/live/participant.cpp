@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "elect/algorithms/reelection.hpp"
+#include "elect/algorithms/lasting/reelection.hpp"
 #include "elect/link/station.hpp"
 #include "elect/live/switchboard.hpp"
 

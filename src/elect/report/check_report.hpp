@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "elect/check/check.hpp"
-#include "elect/experiment/election.hpp"
+#include "elect/engine/check/check.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

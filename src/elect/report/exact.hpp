@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "elect/experiment/exact.hpp"
+#include "elect/engine/exact/exact.hpp"
 
 namespace elect {
 

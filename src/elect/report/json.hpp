@@ -7,7 +7,7 @@
 
 #include "elect/catalog/catalog.hpp"
 #include "elect/experiment/trials.hpp"
-#include "elect/network/load.hpp"
+#include "elect/io/load.hpp"
 
 namespace elect {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "elect/experiment/election.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "elect/experiment/election.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "elect/catalog/sweep.hpp"
+#include "elect/experiment/sweep.hpp"
 
 namespace elect {
 

@@ -1,6 +1,6 @@
-#include "elect/algorithms/attiya.hpp"
+#include "elect/algorithms/general/attiya.hpp"
 
-#include "elect/algorithms/traversals/chosen.hpp"
+#include "elect/algorithms/general/traversals/chosen.hpp"
 #include "elect/catalog/plan_for.hpp"
 #include "elect/catalog/traversals.hpp"
 

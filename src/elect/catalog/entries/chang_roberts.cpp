@@ -1,4 +1,4 @@
-#include "elect/algorithms/chang_roberts.hpp"
+#include "elect/algorithms/ring/chang_roberts.hpp"
 
 #include "elect/catalog/plan_for.hpp"
 

@@ -1,4 +1,4 @@
-#include "elect/algorithms/extinction.hpp"
+#include "elect/algorithms/general/extinction.hpp"
 
 #include "elect/catalog/plan_for.hpp"
 

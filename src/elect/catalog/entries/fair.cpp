@@ -1,7 +1,7 @@
-#include "elect/algorithms/fair.hpp"
+#include "elect/algorithms/fair/fair.hpp"
 
-#include "elect/algorithms/token_tree.hpp"
-#include "elect/algorithms/traversals/chosen.hpp"
+#include "elect/algorithms/general/token_tree.hpp"
+#include "elect/algorithms/general/traversals/chosen.hpp"
 #include "elect/catalog/entries/leaf_removal.hpp"
 #include "elect/catalog/traversals.hpp"
 

@@ -1,4 +1,4 @@
-#include "elect/algorithms/fair_timed.hpp"
+#include "elect/algorithms/fair/fair_timed.hpp"
 
 #include "elect/catalog/entries/leaf_removal.hpp"
 #include "elect/support/error.hpp"

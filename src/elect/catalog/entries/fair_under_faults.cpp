@@ -1,8 +1,8 @@
 #include <bit>
 
-#include "elect/algorithms/reelection.hpp"
+#include "elect/algorithms/lasting/reelection.hpp"
 #include "elect/catalog/plan_for.hpp"
-#include "elect/simulate/faults/under_faults.hpp"
+#include "elect/engine/faults/under_faults.hpp"
 
 namespace elect {
 

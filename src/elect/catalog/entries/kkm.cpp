@@ -1,6 +1,6 @@
-#include "elect/algorithms/kkm.hpp"
+#include "elect/algorithms/general/kkm.hpp"
 
-#include "elect/algorithms/traversals/chosen.hpp"
+#include "elect/algorithms/general/traversals/chosen.hpp"
 #include "elect/catalog/plan_for.hpp"
 #include "elect/catalog/traversals.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "elect/algorithms/on_spanning_tree.hpp"
-#include "elect/algorithms/rightmost_tree.hpp"
+#include "elect/algorithms/fair/rightmost_tree.hpp"
 #include "elect/catalog/plan_for.hpp"
+#include "elect/compose/on_spanning_tree.hpp"
 
 namespace elect {
 

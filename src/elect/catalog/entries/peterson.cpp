@@ -1,4 +1,4 @@
-#include "elect/algorithms/peterson.hpp"
+#include "elect/algorithms/ring/peterson.hpp"
 
 #include <bit>
 

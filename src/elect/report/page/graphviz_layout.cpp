@@ -1,8 +1,8 @@
 #include <sstream>
 
+#include "elect/os/subprocess.hpp"
 #include "elect/report/page/layouts.hpp"
 #include "elect/support/error.hpp"
-#include "elect/support/subprocess.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {

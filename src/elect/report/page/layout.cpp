@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "elect/network/shape.hpp"
+#include "elect/graph/shape.hpp"
 #include "elect/report/page/layouts.hpp"
 
 namespace elect {

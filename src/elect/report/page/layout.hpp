@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "elect/network/network.hpp"
+#include "elect/graph/network.hpp"
 
 namespace elect {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "elect/os/output_file.hpp"
 #include "elect/report/trace/trace_reader.hpp"
-#include "elect/support/output_file.hpp"
 
 namespace elect {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "elect/experiment/removal_tree.hpp"
+#include "elect/engine/exact/removal_tree.hpp"
 #include "elect/report/page/layouts.hpp"
 
 namespace elect {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "elect/catalog/sweep.hpp"
+#include "elect/experiment/sweep.hpp"
 #include "elect/experiment/trials.hpp"
 #include "elect/report/plot/panel.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "elect/os/subprocess.hpp"
 #include "elect/support/error.hpp"
-#include "elect/support/subprocess.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "elect/os/output_file.hpp"
 #include "elect/report/plot/panel.hpp"
-#include "elect/support/output_file.hpp"
 
 namespace elect {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "elect/inspect/observed_run.hpp"
+#include "elect/engine/observed_run.hpp"
 
 namespace elect {
 

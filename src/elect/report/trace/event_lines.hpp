@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "elect/inspect/observed_run.hpp"
+#include "elect/engine/observed_run.hpp"
 
 namespace elect {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "elect/inspect/handler_error.hpp"
+#include "elect/engine/handler_error.hpp"
 #include "elect/report/table.hpp"
 
 namespace elect {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "elect/inspect/observed_run.hpp"
+#include "elect/engine/observed_run.hpp"
 
 namespace elect {
 

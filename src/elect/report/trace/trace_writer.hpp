@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "elect/catalog/options.hpp"
-#include "elect/check/check.hpp"
-#include "elect/experiment/election.hpp"
+#include "elect/engine/check/check.hpp"
+#include "elect/engine/election.hpp"
 
 namespace elect {
 

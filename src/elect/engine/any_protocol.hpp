@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "elect/engine/schema.hpp"
+#include "elect/engine/turn.hpp"
+#include "elect/protocol/look.hpp"
+
+namespace elect {
+
+/// A protocol without its type. Every runtime but the simulator's inner loop works through this,
+/// and so is compiled once. A `state` holds the node's own state and that of its ports.
+class AnyProtocol {
+ public:
+  struct MessageKind {
+    std::string name;
+    Schema fields;
+  };
+
+  struct Description {
+    Assumptions assumes;
+    Schema state;
+    Schema port;
+    std::vector<MessageKind> kinds;
+
+    /// Kinds are added as they are read, and fields come and go. The schemas then say nothing, and
+    /// the values that are read serve only to tell states and messages apart.
+    bool open = false;
+  };
+
+  explicit AnyProtocol(Description description) : description_(std::move(description)) {}
+  virtual ~AnyProtocol() = default;
+
+  const Description& description() const { return description_; }
+
+  /// It may be copied, and each copy then goes its own way.
+  virtual Memory initial_state(Port degree) const = 0;
+
+  /// The same for a single run, in which only the latest copy of a state is used.
+  virtual Memory running_state(Port degree) const { return initial_state(degree); }
+
+  /// An estimate of what it keeps outside the states' own memory.
+  std::uint64_t held_bytes() const { return held_bytes_; }
+
+  virtual Rule on_start(Memory& state, Turn& turn) const = 0;
+  virtual Rule on_message(Memory& state, Turn& turn, Port in, const Memory& message) const = 0;
+  virtual Rule on_timer(Memory& state, Turn& turn) const = 0;
+
+  /// Whether the protocol promises to ignore the message in this state and every later one.
+  virtual bool is_stale(const Memory& state, const Memory& message) const = 0;
+
+  virtual Look look(const Memory& state, Turn& turn) const = 0;
+
+  /// Once its look says that it knows them.
+  virtual std::vector<Port> tree_ports(const Memory& state, Turn& turn) const = 0;
+
+  virtual void read_state(const Memory& state, Values& values) const = 0;
+  virtual void read_port(const Memory& state, Port port, Values& values) const = 0;
+
+  /// Returns the index of its kind.
+  virtual std::size_t read_message(const Memory& message, Values& values) const = 0;
+
+  virtual ShownFields show_state(const Memory& state) const;
+  virtual ShownFields show_message(const Memory& message) const;
+
+ protected:
+  // Only an open protocol changes these.
+  mutable Description description_;
+  mutable std::uint64_t held_bytes_ = 0;
+};
+
+}  // namespace elect

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "elect/engine/observed_run.hpp"
+
+namespace elect {
+
+struct CheckOptions {
+  bool any_initiators = true;  ///< Any non-empty set at any time, instead of the scenario's at once.
+  bool all_identities = false;
+  bool few_lifetimes = false;  ///< Every lifetime takes each of two values, so that times tie.
+  bool reduce = true;
+  unsigned faults = 0;                   ///< The most in one run, for a protocol that recovers from them.
+  std::vector<Fault::Kind> fault_kinds;  ///< If empty, all.
+  std::uint64_t max_bytes = 0;           ///< 0 for half of the memory.
+
+  /// Hears the number of states now and then. Returning false ends the check early.
+  std::function<bool(std::uint64_t)> keep_going;
+};
+
+/// A run that breaks a property.
+struct Counterexample {
+  Instance instance;  ///< With the identities and draws that it needs.
+  Schedule schedule;
+  std::optional<std::size_t> cycle_start;  ///< For an endless run: the steps from this index on repeat.
+
+  /// No schedule for the instance fails sooner; for an endless run, none closes a cycle sooner.
+  /// False if the search for one was cut short.
+  bool shortest = false;
+};
+
+struct CheckResult {
+  enum class Verdict : std::uint8_t { ok, violated, out_of_memory, interrupted };
+
+  Verdict verdict = Verdict::ok;
+  std::uint64_t instances =
+      0;  ///< One for each placement of faults, order of identities and choice of lifetimes.
+  std::uint64_t states = 0;
+  std::uint64_t transitions = 0;
+  double miss_chance = 0;  ///< That two states shared a hash, so that one went unexplored.
+
+  // Exact if the verdict is ok.
+  std::uint64_t fewest_messages = UINT64_MAX;
+  std::uint64_t most_messages = 0;
+  std::vector<bool> winners;  ///< By node.
+
+  std::optional<Counterexample> counterexample;
+};
+
+/// Explores every schedule: never two leaders; in the end exactly one, known to all; the message
+/// bound; no endless run.
+CheckResult check_schedules(Instance instance, std::uint64_t message_bound, const CheckOptions& options);
+
+}  // namespace elect

@@ -1,0 +1,245 @@
+#include "elect/engine/check/counterexample.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <list>
+
+#include "elect/engine/check/state_table.hpp"
+
+namespace elect::check {
+namespace {
+
+using Path = std::vector<Input>;
+
+/// A few seconds' worth. The verdict is in already, and the user is waiting for it.
+constexpr std::uint64_t max_effort = 200'000'000;
+
+struct Reached {
+  State state;
+  std::uint64_t sent = 0;
+  std::size_t steps = 0;
+  std::size_t number = 0;
+};
+
+/// Breadth-first searches that share one allowance of effort.
+class Shortener {
+ public:
+  Shortener(const System& system, const Limits& limits) : system_(system), limits_(limits) {}
+
+  /// If so, what it found need not be the shortest.
+  bool gave_up() const { return gave_up_; }
+
+  std::optional<Violation> shortest_failure() {
+    const auto path =
+        shortest_path(beginning(), SIZE_MAX, true, [&](const Reached& reached, const Move& move) {
+          return reached.sent > limits_.message_bound ||
+                 system_.is_wrong(reached.state.locals, reached.state.pending, move.eventful);
+        });
+    return path ? std::optional(Violation{*path}) : std::nullopt;
+  }
+
+  /// The fewest steps up to and round a cycle. Short ones come first: they bound the rest of the work.
+  std::optional<Violation> shortest_lasso(std::size_t max_steps) {
+    std::optional<Violation> best;
+    for (std::size_t steps = 4; !best && !gave_up_ && steps < 2 * max_steps; steps *= 2)
+      best = lasso_within(steps);
+    return best;
+  }
+
+ private:
+  using Goal = std::function<bool(const Reached&, const Move&)>;
+
+  struct Arrival {
+    std::size_t from;
+    Input input;
+  };
+
+  using Arrivals = std::deque<Arrival>;
+
+  Reached beginning() const {
+    System::Beginning first = system_.begin();
+    return {std::move(first.state), first.messages};
+  }
+
+  static Path path_to(const Reached& reached, const Arrivals& arrivals) {
+    Path path;
+    for (std::size_t at = reached.number; at != 0; at = arrivals[at].from) path.push_back(arrivals[at].input);
+    return {path.rbegin(), path.rend()};
+  }
+
+  std::optional<Violation> lasso_within(std::size_t max_steps) {
+    std::optional<Violation> best;
+    Arrivals stems;
+    const Goal try_knot = [&](const Reached& knot, const Move& /*last*/) {
+      if (knot.steps >= max_steps) return true;
+      const auto cycle = shortest_path(
+          {knot.state}, max_steps - knot.steps, false,
+          [&](const Reached& reached, const Move& /*last*/) { return reached.state == knot.state; });
+      if (cycle) {
+        best = Violation{path_to(knot, stems), knot.steps};
+        best->path.insert(best->path.end(), cycle->begin(), cycle->end());
+        max_steps = best->path.size() - 1;
+      }
+      return gave_up_;
+    };
+    if (!try_knot(beginning(), {})) visit(beginning(), max_steps, false, try_knot, stems);
+    return best;
+  }
+
+  std::optional<Path> shortest_path(Reached start, std::size_t max_steps, bool sent_matters,
+                                    const Goal& is_goal) {
+    Arrivals arrivals;
+    const auto goal = visit(std::move(start), max_steps, sent_matters, is_goal, arrivals);
+    return goal ? std::optional(path_to(*goal, arrivals)) : std::nullopt;
+  }
+
+  /// The nearest goal that is at least one step away. If `sent_matters`, a known state counts as
+  /// new when reached with more messages, as it is then nearer to breaking the bound.
+  std::optional<Reached> visit(Reached start, std::size_t max_steps, bool sent_matters, const Goal& is_goal,
+                               Arrivals& arrivals) {
+    arrivals.resize(1);
+    std::deque<Reached> frontier{std::move(start)};
+    std::uint64_t frontier_bytes = bytes_of(frontier.front());
+    StateTable<std::uint64_t> most_sent;
+    for (; !frontier.empty() && frontier.front().steps < max_steps; frontier.pop_front()) {
+      const Reached& here = frontier.front();
+      for (std::size_t index = 0; index < here.state.pending.size(); ++index) {
+        if (!system_.is_enabled(here.state.pending, index)) continue;
+        if (!afford(bytes_of(here) / 16,
+                    most_sent.bytes() + arrivals.size() * sizeof(Arrival) + frontier_bytes))
+          return std::nullopt;
+
+        Reached next{here.state, here.sent, here.steps + 1, arrivals.size()};
+        const Move move = system_.advance(next.state, index);
+        next.sent += move.messages;
+        const std::uint64_t hash = System::hash(next.state);
+        if (std::uint64_t* known = most_sent.find(hash); known == nullptr) {
+          most_sent.add(hash, next.sent);
+        } else if (sent_matters && next.sent > *known) {
+          *known = next.sent;
+        } else {
+          continue;
+        }
+        arrivals.push_back({here.number, here.state.pending[index]});
+        if (is_goal(next, move)) return next;
+        frontier_bytes += bytes_of(next);
+        frontier.push_back(std::move(next));
+      }
+      frontier_bytes -= bytes_of(here);
+    }
+    return std::nullopt;
+  }
+
+  static std::uint64_t bytes_of(const Reached& reached) {
+    return 128 + sizeof(LocalId) * reached.state.locals.size() +
+           sizeof(Input) * reached.state.pending.capacity();
+  }
+
+  /// Half of the memory is the model's, and two searches may be under way in the other half.
+  bool afford(std::uint64_t effort, std::uint64_t bytes) {
+    constexpr std::uint64_t between_polls = 50'000;
+    const bool poll = (effort_ + effort) / between_polls != effort_ / between_polls;
+    effort_ += effort;
+    const std::uint64_t model_bytes = std::max(system_.model().bytes(), limits_.max_bytes / 2);
+    gave_up_ = gave_up_ || effort_ > max_effort || model_bytes + 2 * bytes > limits_.max_bytes ||
+               (poll && !limits_.keep_going(0));
+    return !gave_up_;
+  }
+
+  const System& system_;
+  const Limits& limits_;
+  std::uint64_t effort_ = 0;
+  bool gave_up_ = false;
+};
+
+void follow(const System& system, State& state, std::span<const Input> path) {
+  for (const Input& input : path)
+    system.advance(state, std::ranges::find(state.pending, input) - state.pending.begin());
+}
+
+/// Numbers the messages of a path as the simulator will, and delivers the stale ones that the
+/// search left out where they are in the way.
+class Scheduler {
+ public:
+  explicit Scheduler(const System& system) : system_(system), model_(system.model()) {
+    for (NodeIndex node = 0; node < model_.instance().network().node_count(); ++node)
+      locals_.push_back(model_.initial(node));
+  }
+
+  void take(const Input& input) {
+    if (model_.detail(input).stimulus != Stimulus::message) return happen(input, 0);
+    for (auto sent = in_flight_.begin();;) {
+      const auto [candidate, number] = *sent;
+      if (system_.fifo() ? candidate.channel != input.channel : candidate != input) {
+        ++sent;
+        continue;
+      }
+      sent = in_flight_.erase(sent);
+      happen(candidate, number);
+      if (candidate == input) return;
+    }
+  }
+
+  void deliver_the_rest() {
+    while (!in_flight_.empty()) take(Input(in_flight_.front().first));
+  }
+
+  Schedule schedule;
+
+ private:
+  void happen(const Input& input, std::uint64_t number) {
+    schedule.push_back({model_.detail(input).stimulus, input.node, number});
+    const Move move = model_.move(locals_[input.node], input);
+    locals_[input.node] = move.next;
+    for (const Input& output : move.outputs) {
+      if (model_.detail(output).stimulus == Stimulus::message) in_flight_.emplace_back(output, sent_++);
+    }
+  }
+
+  const System& system_;
+  Model& model_;
+  std::vector<LocalId> locals_;
+  std::list<std::pair<Input, std::uint64_t>> in_flight_;
+  std::uint64_t sent_ = 0;
+};
+
+Counterexample schedule_of(const System& system, const Violation& violation) {
+  system.model().allow(UINT64_MAX);  // One run's moves are few, and nearly all known.
+  System::Beginning beginning = system.begin();
+  Scheduler scheduler(system);
+  std::optional<std::size_t> cycle_start;
+  for (const Input& start : beginning.starts) scheduler.take(start);
+  for (std::size_t i = 0; i < violation.path.size(); ++i) {
+    if (violation.cycle_start == i) cycle_start = scheduler.schedule.size();
+    scheduler.take(violation.path[i]);
+  }
+  follow(system, beginning.state, violation.path);
+  if (system.may_end(beginning.state.locals, beginning.state.pending)) scheduler.deliver_the_rest();
+  return {system.model().instance(), std::move(scheduler.schedule), cycle_start};
+}
+
+}  // namespace
+
+Counterexample shorten(Model& model, const System::Rules& rules, const Violation& found,
+                       const Limits& limits) {
+  Counterexample best = schedule_of(System(model, rules), found);
+  best.shortest = found.path.empty();
+  if (best.shortest) return best;
+
+  const System plain(model, {.any_initiators = rules.any_initiators, .drop_stale = false});
+  Shortener shortener(plain, limits);
+  model.allow(limits.max_bytes / 2);
+  try {
+    // A cycle takes longer to close where stale messages have to be delivered too.
+    const auto better =
+        found.cycle_start ? shortener.shortest_lasso(4 * best.schedule.size()) : shortener.shortest_failure();
+    if (!better) return best;
+    best = schedule_of(plain, *better);
+    best.shortest = !shortener.gave_up();
+    return best;
+  } catch (const Model::Full&) {
+    return best;
+  }
+}
+
+}  // namespace elect::check

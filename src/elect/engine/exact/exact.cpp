@@ -1,0 +1,49 @@
+#include "elect/engine/exact/exact.hpp"
+
+#include "elect/graph/generators.hpp"
+#include "elect/support/error.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+LawSummary summarise(const DurationLaw& law, std::vector<double> probabilities) {
+  if (probabilities.empty()) probabilities = {0.5, 0.9, 0.99, 0.999};
+  LawSummary summary{law.mean(), law.variance()};
+  for (const double probability : probabilities)
+    summary.quantiles.push_back({probability, law.quantile(probability)});
+  return summary;
+}
+
+}  // namespace
+
+std::vector<double> parse_quantiles(std::string_view text) {
+  std::vector<double> probabilities;
+  for (const std::string_view piece : split(text, ',')) {
+    const auto probability = parse_number(piece);
+    if (!probability || *probability <= 0 || *probability >= 1)
+      throw InputError("--quantiles must lie between 0 and 1, such as 0.5,0.999, not '{}'", piece);
+    probabilities.push_back(*probability);
+  }
+  return probabilities;
+}
+
+ExactResult analyse_exactly(const Election& election, const ExactOptions& options) {
+  const bool law_applies = require_leaf_removal(election).rate_exponent == 1;
+  if (!law_applies && (options.law_only || !options.quantiles.empty())) {
+    throw InputError("the duration law holds only at --rate weight; leave out --rate or {}",
+                     options.law_only ? "--law-only" : "--quantiles");
+  }
+  ExactResult result{election.network().node_count()};
+  if (!options.law_only) result.solution = solve_exactly(election, options.on_progress);
+  if (law_applies) result.law = summarise(election.duration_law(), options.quantiles);
+  return result;
+}
+
+std::optional<ExactResult> law_of_generator(std::string_view source, const ExactOptions& options) {
+  if (!is_generator(source)) return std::nullopt;
+  const std::uint64_t nodes = generator_nodes(source);
+  return ExactResult{.nodes = nodes, .law = summarise(DurationLaw(nodes), options.quantiles)};
+}
+
+}  // namespace elect

@@ -1,0 +1,157 @@
+#include "elect/graph/generators.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "elect/graph/generators/families.hpp"
+#include "elect/support/error.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+namespace {
+
+/// A generator's numbers, as doubles: no product overflows, and all within the limits are exact.
+struct Arguments {
+  double first, second;
+  std::uint64_t seed;
+};
+
+struct Size {
+  double nodes, edges;
+};
+
+struct Family {
+  std::string_view name;
+  std::string_view parameters;  ///< One letter, or two around their separator.
+  Size (*size)(const Arguments&);
+  Network (*build)(const Arguments&);
+
+  bool takes_two() const { return parameters.size() > 1; }
+};
+
+double pairs(double nodes) { return nodes * (nodes - 1) / 2; }
+
+Size tree_size(const Arguments& a) { return {a.first, a.first - 1}; }
+
+Size grid_size(const Arguments& a) {
+  return {a.first * a.second, 2 * a.first * a.second - a.first - a.second};
+}
+
+Size torus_size(const Arguments& a) {
+  if (a.first != a.second) throw InputError("a torus must be square, such as torus:{0}x{0}", a.first);
+  return {a.first * a.first, 2 * a.first * a.first};
+}
+
+Size random_size(const Arguments& a) {
+  if (a.first > 0 && (a.second < a.first - 1 || a.second > pairs(a.first))) {
+    throw InputError("random:{},M needs M from {}, to be connected, up to {}, where all pairs are linked",
+                     a.first, a.first - 1, pairs(a.first));
+  }
+  return {a.first, a.second};
+}
+
+constexpr std::array<Family, 10> families{{
+    {"path", "N", tree_size, [](const Arguments& a) { return make_path(a.first); }},
+    {"star", "N", tree_size, [](const Arguments& a) { return make_star(a.first); }},
+    {"tree", "N", tree_size, [](const Arguments& a) { return make_random_tree(a.first, a.seed); }},
+    {"ring", "N", [](const Arguments& a) { return Size{a.first, a.first}; },
+     [](const Arguments& a) { return make_ring(a.first); }},
+    {"clique", "N", [](const Arguments& a) { return Size{a.first, pairs(a.first)}; },
+     [](const Arguments& a) { return make_clique(a.first); }},
+    {"grid", "WxH", grid_size, [](const Arguments& a) { return make_grid(a.first, a.second); }},
+    {"torus", "NxN", torus_size, [](const Arguments& a) { return make_torus(a.first); }},
+    {"hypercube", "D",
+     [](const Arguments& a) { return Size{std::exp2(a.first), a.first * std::exp2(a.first - 1)}; },
+     [](const Arguments& a) { return make_hypercube(a.first); }},
+    {"polyominoid", "N", [](const Arguments& a) { return Size{a.first, 2 * a.first}; },
+     [](const Arguments& a) { return make_polyominoid(a.first, a.seed); }},
+    {"random", "N,M", random_size,
+     [](const Arguments& a) { return make_random_network(a.first, a.second, a.seed); }},
+}};
+
+const Family& family_named(std::string_view name) {
+  const auto* family = std::ranges::find(families, name, &Family::name);
+  if (family == families.end())
+    throw InputError("there is no generator '{}'. Use one of {}", name, generator_list());
+  return *family;
+}
+
+Arguments parse_arguments(const Family& family, std::string_view text, std::uint64_t seed) {
+  const auto numbers = split(text, family.takes_two() ? family.parameters[1] : ',');
+  if (numbers.size() != (family.takes_two() ? 2 : 1)) {
+    throw InputError("cannot read '{0}:{1}'. Write it as {0}:{2}, such as {3}", family.name, text,
+                     family.parameters, sized_generator(family.name, 10));
+  }
+  const auto parse = [&](std::string_view number, char letter) {
+    return static_cast<double>(
+        parse_count(number, fmt::format("{} in {}:{}", letter, family.name, family.parameters)));
+  };
+  return {parse(numbers.front(), family.parameters.front()), parse(numbers.back(), family.parameters.back()),
+          seed};
+}
+
+std::pair<const Family&, Arguments> parse_any_size(std::string_view generator, std::uint64_t seed) {
+  const Family& family = family_named(generator.substr(0, generator.find(':')));
+  const auto numbers = generator.substr(std::min(family.name.size() + 1, generator.size()));
+  const Arguments arguments = parse_arguments(family, numbers, seed);
+  if (family.size(arguments).nodes == 0)
+    throw InputError("{} has no nodes. Use a size of 1 or more", generator);
+  return {family, arguments};
+}
+
+std::pair<const Family&, Arguments> parse_generator(std::string_view generator, std::uint64_t seed) {
+  const auto [family, arguments] = parse_any_size(generator, seed);
+  const Size size = family.size(arguments);
+  if (size.nodes > max_nodes || size.edges > max_edges) {
+    throw InputError("{} is past the limit of {}. Use a smaller size", generator,
+                     size.nodes > max_nodes ? counted(max_nodes, "node") : counted(max_edges, "edge"));
+  }
+  return {family, arguments};
+}
+
+}  // namespace
+
+bool is_generator(std::string_view text) {
+  const auto colon = text.find(':');
+  return colon != std::string_view::npos &&
+         std::ranges::find(families, text.substr(0, colon), &Family::name) != families.end();
+}
+
+Network generate(std::string_view generator, std::uint64_t seed) {
+  const auto [family, arguments] = parse_generator(generator, seed);
+  return family.build(arguments);
+}
+
+void check_generator(std::string_view generator) { parse_generator(generator, 0); }
+
+std::uint64_t generator_nodes(std::string_view generator) {
+  const auto [family, arguments] = parse_any_size(generator, 0);
+  const double nodes = family.size(arguments).nodes;
+  if (nodes > 0x1p53) throw InputError("{} has more than 2^53 nodes. Use a smaller size", generator);
+  return static_cast<std::uint64_t>(nodes);
+}
+
+std::string sized_generator(std::string_view family, std::uint64_t size) {
+  const std::string_view parameters = family_named(family).parameters;
+  if (parameters == "N,M") {
+    const auto nodes = static_cast<double>(size);
+    return fmt::format("{}:{},{}", family, size, std::min(2 * nodes, pairs(nodes)));
+  }
+  if (parameters.size() > 1) return fmt::format("{0}:{1}x{1}", family, size);
+  return fmt::format("{}:{}", family, size);
+}
+
+std::string generator_list() {
+  std::vector<std::string> forms;
+  forms.reserve(families.size());
+  for (const Family& family : families) forms.push_back(fmt::format("{}:{}", family.name, family.parameters));
+  return fmt::to_string(fmt::join(forms, ", "));
+}
+
+}  // namespace elect

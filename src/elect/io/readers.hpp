@@ -1,0 +1,22 @@
+#pragma once
+
+#include "elect/io/builder.hpp"
+#include "elect/io/text/source.hpp"
+
+// Each reader has its own file, and a row in the table in formats.cpp.
+namespace elect {
+
+void read_csv_links(const Source& source, NetworkBuilder& builder);
+void read_dot(const Source& source, NetworkBuilder& builder);
+void read_edge_list(const Source& source, NetworkBuilder& builder);
+void read_gml(const Source& source, NetworkBuilder& builder);
+/// One line of either graph6 or sparse6.
+void read_graph6(const Source& source, NetworkBuilder& builder);
+void read_graphml(const Source& source, NetworkBuilder& builder);
+void read_matrix_market(const Source& source, NetworkBuilder& builder);
+void read_newick(const Source& source, NetworkBuilder& builder);
+void read_node_link_json(const Source& source, NetworkBuilder& builder);
+void read_text_grid(const Source& source, NetworkBuilder& builder);
+void read_visiblesim(const Source& source, NetworkBuilder& builder);
+
+}  // namespace elect

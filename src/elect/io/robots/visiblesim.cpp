@@ -1,0 +1,235 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "elect/io/readers.hpp"
+#include "elect/io/structured/xml.hpp"
+#include "elect/support/text.hpp"
+#include "elect/support/words.hpp"
+
+namespace elect {
+namespace {
+
+using Cell = std::array<std::int32_t, 3>;
+
+/// Small enough that a box's volume fits in 64 bits.
+constexpr std::int32_t max_side = 1'000'000;
+
+bool places_blocks(pugi::xml_node element) {
+  return tag(element) == "block" || tag(element) == "blocksLine" || tag(element) == "blockBox";
+}
+
+class WorldReader {
+ public:
+  WorldReader(const Source& source, NetworkBuilder& builder, pugi::xml_node root)
+      : source_(source), builder_(builder), list_(only(only(root, "world"), "blockList")) {
+    if (const pugi::xml_node world = list_.parent(); world.attribute("gridSize"))
+      grid_size_ = cell(world, "gridSize", 1);
+  }
+
+  void read() {
+    refuse_unread_elements();
+    // VisibleSim numbers its blocks in this order.
+    for (const pugi::xml_node block : list_.children("block")) read_block(block);
+    for (const pugi::xml_node line : list_.children("blocksLine")) read_line(line);
+    read_boxes();
+    require_cubic_lattice();
+    for (NodeIndex node = 0; node < cells_.size(); ++node) link_to_earlier_neighbours(node);
+  }
+
+ private:
+  pugi::xml_node only(pugi::xml_node parent, const char* name) const {
+    const pugi::xml_node element = parent.child(name);
+    if (!element) {
+      const pugi::xml_node holder = parent.parent() ? parent : parent.last_child();
+      source_.fail(at(holder), "<{}> has no <{}>, so this is neither a VisibleSim world nor GraphML",
+                   excerpt(holder.name()), name);
+    }
+    if (const pugi::xml_node second = element.next_sibling(name))
+      source_.fail(at(second), "a second <{}> starts here. Keep one", name);
+    return element;
+  }
+
+  /// Applications add elements of their own to <world>, but whatever is in <blockList> may place blocks.
+  void refuse_unread_elements() const {
+    const pugi::xml_node unread = list_.find_node([&](pugi::xml_node inner) {
+      return inner.type() == pugi::node_element &&
+             (inner.parent() != list_ || !places_blocks(inner) || tag(inner) != inner.name());
+    });
+    if (unread) {
+      source_.fail(at(unread),
+                   "cannot read <{}> inside <{}>. Give the blocks as <block>, <blocksLine> or <blockBox>",
+                   excerpt(unread.name()), unread.parent().name());
+    }
+    if (const pugi::xml_node stray = list_.parent().find_child(places_blocks)) {
+      source_.fail(at(stray), "<{}> is outside <blockList>. Move it in", stray.name());
+    }
+  }
+
+  std::int32_t coordinate(pugi::xml_node element, const char* attribute, std::string_view text) const {
+    const double number = parse_number(trim(text)).value_or(-1);
+    if (number < 0 || number > max_side || number != std::floor(number)) {
+      source_.fail(at(element), "{} takes whole numbers from 0 to {}, not '{}'", attribute,
+                   with_commas(max_side), excerpt(text));
+    }
+    return static_cast<std::int32_t>(number);
+  }
+
+  /// Flat worlds leave out z.
+  Cell cell(pugi::xml_node element, const char* attribute, std::int32_t default_z) const {
+    const std::string_view text = element.attribute(attribute).value();
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 2 && parts.size() != 3) {
+      source_.fail(at(element), "<{}> needs {}=\"x,y,z\", not '{}'", element.name(), attribute,
+                   excerpt(text));
+    }
+    Cell result{0, 0, default_z};
+    std::ranges::transform(parts, result.begin(),
+                           [&](std::string_view part) { return coordinate(element, attribute, part); });
+    return result;
+  }
+
+  NodeIndex add_block(Cell place, pugi::xml_node element) {
+    const bool has_manual_id = same_word(list_.attribute("ids").value(), "manual");
+    if (has_manual_id && !element.attribute("id"))
+      source_.fail(at(element), "<{}> has no id, though ids are MANUAL", element.name());
+    const NodeIndex node = builder_.declare_node(
+        has_manual_id ? element.attribute("id").value() : std::to_string(cells_.size() + 1), at(element));
+    if (!std::ranges::equal(place, grid_size_, std::less{})) {
+      source_.fail(at(element), "the block at {} is outside the gridSize of {}", fmt::join(place, ","),
+                   fmt::join(grid_size_, ","));
+    }
+    if (!node_at_.emplace(place, node).second)
+      source_.fail(at(element), "a second block is at {}. Remove one", fmt::join(place, ","));
+    cells_.push_back(place);
+    for (std::size_t axis = 0; axis < place.size(); ++axis)
+      builder_.set_number(node, {&"xyz"[axis], 1}, place[axis]);
+    return node;
+  }
+
+  void read_block(pugi::xml_node block) {
+    const NodeIndex node = add_block(cell(block, "position", 0), block);
+    for (const pugi::xml_attribute attribute : block.attributes()) {
+      builder_.set_property(node, attribute.name(), attribute.value(), at(block));
+    }
+  }
+
+  void read_line(pugi::xml_node line) {
+    const std::int32_t y = coordinate(line, "line", line.attribute("line").as_string("0"));
+    // As in VisibleSim, a line that names no plane stays in the last one.
+    if (const pugi::xml_attribute plane = line.attribute("plane"))
+      plane_ = coordinate(line, "plane", plane.value());
+    const std::string_view values = line.attribute("values").value();
+    if (values.empty() || values.find_first_not_of("01") != std::string_view::npos) {
+      source_.fail(at(line), "<blocksLine> needs values made of 0 and 1, not '{}'", excerpt(values));
+    }
+    for (std::size_t x = 0; x < values.size(); ++x) {
+      if (values[x] == '1') add_block({static_cast<std::int32_t>(x), y, plane_}, line);
+    }
+  }
+
+  struct Box {
+    pugi::xml_node element;
+    Cell start, end;
+  };
+
+  Box box_of(pugi::xml_node element) const {
+    Box box{element, element.attribute("boxOrigin") ? cell(element, "boxOrigin", 0) : Cell{}};
+    const Cell size = element.attribute("boxSize") ? cell(element, "boxSize", 1) : grid_size_;
+    for (std::size_t axis = 0; axis < size.size(); ++axis) {
+      box.end[axis] = std::min(box.start[axis] + size[axis], grid_size_[axis]);
+      if (box.end[axis] <= box.start[axis])
+        source_.fail(at(element), "<blockBox> is empty, or outside the gridSize");
+    }
+    return box;
+  }
+
+  void read_boxes() {
+    std::vector<Box> boxes;
+    std::uint64_t blocks = cells_.size();
+    bool reaches_rim = false;
+    for (const pugi::xml_node element : list_.children("blockBox")) {
+      const auto& [ignored, start, end] = boxes.emplace_back(box_of(element));
+      blocks += std::uint64_t{1} * (end[0] - start[0]) * (end[1] - start[1]) * (end[2] - start[2]);
+      if (blocks > max_nodes)
+        source_.fail(at(element), "<blockBox> takes the network past the limit of {}",
+                     counted(max_nodes, "node"));
+      reaches_rim |= !std::ranges::equal(end, grid_size_, std::less{});
+    }
+    if (reaches_rim)
+      builder_.note("filled <blockBox> up to the grid's edge, where VisibleSim stops one cell short");
+    for (const auto& [element, start, end] : boxes) {
+      for (std::int32_t z = start[2]; z < end[2]; ++z) {
+        for (std::int32_t y = start[1]; y < end[1]; ++y) {
+          for (std::int32_t x = start[0]; x < end[0]; ++x) add_block({x, y, z}, element);
+        }
+      }
+    }
+  }
+
+  /// The program that loads a world chooses its lattice, so the file holds only signs of it.
+  void require_cubic_lattice() const {
+    const bool is_flat =
+        std::ranges::all_of(cells_, [&](const Cell& place) { return place[2] == cells_.front()[2]; });
+    const pugi::xml_attribute size =
+        list_.attribute("blockSize") ? list_.attribute("blockSize") : list_.attribute("blocksize");
+    const bool has_blinky_size = size.as_int() == 39 || size.as_int() == 40;
+    if (!is_flat && !has_blinky_size) {
+      if (grid_size_[1] == 1)
+        refuse_lattice("an upright grid one cell deep suggests the hexagonal lattice of 2D Catoms");
+      const auto is_oriented = [](pugi::xml_node element) {
+        return !element.attribute("orientation").empty();
+      };
+      if (is_oriented(list_) || list_.find_child(is_oriented))
+        refuse_lattice("blocks with an orientation suggest the face-centred cubic lattice of 3D Catoms");
+    }
+    builder_.note(fmt::format("a VisibleSim file does not name its lattice, so took it as {}",
+                              is_flat ? "square" : "cubic"));
+  }
+
+  [[noreturn]] void refuse_lattice(std::string_view sign) const {
+    source_.fail(at(list_),
+                 "{}, which is not read. If the blocks are cubes, give <blockList> blockSize=\"40,40,41\"",
+                 sign);
+  }
+
+  void link_to_earlier_neighbours(NodeIndex node) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      for (const int step : {-1, 1}) {
+        Cell beside = cells_[node];
+        beside[axis] += step;
+        const auto neighbour = node_at_.find(beside);
+        if (neighbour != node_at_.end() && neighbour->second < node)
+          builder_.link(neighbour->second, node, at(list_));
+      }
+    }
+  }
+
+  const Source& source_;
+  NetworkBuilder& builder_;
+  pugi::xml_node list_;
+  Cell grid_size_{max_side, max_side, max_side};
+  std::int32_t plane_ = 0;
+  std::vector<Cell> cells_;
+  boost::unordered_flat_map<Cell, NodeIndex> node_at_;
+};
+
+}  // namespace
+
+void read_visiblesim(const Source& source, NetworkBuilder& builder) {
+  pugi::xml_document document = parse_xml(source, "a VisibleSim world");
+  if (tag(document.document_element()) == "graphml") {
+    document.reset();
+    return read_graphml(source, builder);
+  }
+  // Newer files wrap the world in <vs>.
+  WorldReader(source, builder, document.child("vs") ? document.child("vs") : document.root()).read();
+}
+
+}  // namespace elect

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cmath>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "elect/graph/network.hpp"
+#include "elect/os/output_file.hpp"
+#include "elect/support/error.hpp"
+
+namespace elect {
+
+/// What the writers of all formats work from.
+struct Export {
+  const Network& network;
+  OutputFile& file;
+  std::vector<Edge> edges;
+  std::map<std::string, std::vector<double>> attributes;  ///< With x and y for a network on the grid.
+  bool has_parallel_edges = false;
+  std::vector<std::string> notes;
+
+  /// Empty if the node has none.
+  std::string_view label(NodeIndex node) const;
+
+  /// Calls `visit(key, value)` for each number that the node has.
+  template <class Visit>
+  void for_each_number(NodeIndex node, Visit visit) const {
+    for (const auto& [key, values] : attributes) {
+      if (!std::isnan(values[node])) visit(key, values[node]);
+    }
+  }
+
+  template <class... Args>
+  void print(fmt::format_string<Args...> format, Args&&... args) {
+    file.write(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  /// `what` is something that the format cannot hold.
+  [[noreturn]] void refuse(std::string_view what) const;
+};
+
+std::string escaped(std::string_view text, std::initializer_list<std::pair<char, std::string_view>> escapes);
+
+// Each writer has its own file, and a row in the table in network_file.cpp.
+void write_dot(Export& out);
+void write_edge_list(Export& out);
+void write_graphml(Export& out);
+void write_node_link(Export& out);
+
+}  // namespace elect
