@@ -33,6 +33,24 @@ std::string classes_of(const Network& network) {
                      shape.clique ? "clique " : "", shape.polyominoid ? "polyominoid " : "");
 }
 
+TEST(Network, KeepsEachLinksNumberAtBothEnds) {
+  // A ring of the nodes 2 to 5, with ports in no common direction, beside one more link.
+  const Edge edges[] = {{2, 3}, {0, 1}, {4, 5}, {5, 2}, {4, 3}};
+  const Network whole(6, edges, {}, {{"product", {6, 0, 20, 10, 12}}});
+  const Network ring = largest_component(whole);
+  for (const Network& network : {whole, ring, orient_ring(ring)}) {
+    const std::vector<double>& products = network.link_attributes().at("product");
+    ASSERT_EQ(products.size(), 2 * network.edge_count());
+    for (NodeIndex node = 0; node < network.node_count(); ++node) {
+      for (Port port = 0; port < network.degree(node); ++port) {
+        EXPECT_EQ(
+            products[network.link_index(node, port)],
+            std::stoi(network.name(node)) * std::stoi(network.name(network.links(node)[port].neighbour)));
+      }
+    }
+  }
+}
+
 TEST(Network, FindsNodesByName) {
   const std::string_view names[] = {"2", "b", "02", "3", "2"};
   EXPECT_THAT(generate("path:3").find(names), ElementsAre(2, no_node, no_node, no_node, 2));

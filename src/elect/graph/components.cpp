@@ -81,7 +81,10 @@ Network largest_component(const Network& network) {
     for (const Link& link : network.links(node)) links.push_back({new_index[link.neighbour], link.back});
     first_link.push_back(links.size());
   }
-  return {std::move(first_link), std::move(links), network.wiring(), data_at(network, kept)};
+  Network part(std::move(first_link), std::move(links), network.wiring(), data_at(network, kept));
+  part.copy_link_attributes(network,
+                            [&](NodeIndex node, Port port) { return network.link_index(kept[node], port); });
+  return part;
 }
 
 }  // namespace elect

@@ -10,7 +10,8 @@
 
 namespace elect {
 
-Network::Network(NodeIndex node_count, std::span<const Edge> edges, NodeData data)
+Network::Network(NodeIndex node_count, std::span<const Edge> edges, NodeData data,
+                 const Attributes& edge_attributes)
     : first_link_(std::size_t{node_count} + 1), links_(2 * edges.size()), data_(std::move(data)) {
   for (const auto [from, to] : edges) {
     ++first_link_[from];
@@ -23,6 +24,15 @@ Network::Network(NodeIndex node_count, std::span<const Edge> edges, NodeData dat
     const Port back = next_port[to]++;
     links_[link_index(from, out)] = {to, back};
     links_[link_index(to, back)] = {from, out};
+  }
+  for (const auto& [name, by_edge] : edge_attributes) {
+    std::vector<double>& by_link = link_attributes_[name];
+    by_link.resize(links_.size());
+    std::ranges::fill(next_port, 0);
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+      for (const NodeIndex end : {edges[edge].from, edges[edge].to})
+        by_link[link_index(end, next_port[end]++)] = by_edge[edge];
+    }
   }
   find_directions();
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "elect/protocol/port.hpp"
@@ -35,13 +36,16 @@ struct GridPoint {
   bool operator==(const GridPoint&) const = default;
 };
 
+/// Numbers by name, for each node or link. NaN stands where there is none.
+using Attributes = std::map<std::string, std::vector<double>>;
+
 /// What a file or generator says about the nodes. Each list is empty or has one entry per node.
 struct NodeData {
   std::vector<std::string> names;  ///< Distinct. If empty, nodes are named by index.
   std::vector<std::string> labels;
   std::vector<GridPoint>
       grid;  ///< Distinct points; every edge joins two that are adjacent, and no two the same.
-  std::map<std::string, std::vector<double>> attributes;  ///< NaN where a node has no number.
+  Attributes attributes;
 };
 
 /// A port numbering that protocols may rely on; see protocol/port.hpp. On a hypercube, port i is dimension i.
@@ -50,8 +54,9 @@ enum class Wiring : std::uint8_t { arbitrary, oriented_ring, torus, hypercube };
 /// An undirected graph with numbered ports. It may have parallel edges, but no loops.
 class Network {
  public:
-  /// Each node's ports follow the order of `edges`.
-  Network(NodeIndex node_count, std::span<const Edge> edges, NodeData data = {});
+  /// Each node's ports follow the order of `edges`, as does each list in `edge_attributes`.
+  Network(NodeIndex node_count, std::span<const Edge> edges, NodeData data = {},
+          const Attributes& edge_attributes = {});
 
   /// Node v's ports are links[first_link[v]] up to links[first_link[v + 1]].
   Network(std::vector<std::uint32_t> first_link, std::vector<Link> links, Wiring wiring, NodeData data = {});
@@ -68,6 +73,24 @@ class Network {
 
   Wiring wiring() const { return wiring_; }
   const NodeData& data() const { return data_; }
+
+  /// By `link_index`. Both ends of an edge have the same value.
+  const Attributes& link_attributes() const { return link_attributes_; }
+  void set_link_attribute(const std::string& name, std::vector<double> by_link_index) {
+    link_attributes_[name] = std::move(by_link_index);
+  }
+
+  /// For a network made from `original`, in which a port had the link index `old_index(node, port)`.
+  template <class OldIndex>
+  void copy_link_attributes(const Network& original, OldIndex old_index) {
+    for (const auto& [name, old_values] : original.link_attributes()) {
+      std::vector<double>& values = link_attributes_[name];
+      for (NodeIndex node = 0; node < node_count(); ++node) {
+        for (Port port = 0; port < degree(node); ++port) values.push_back(old_values[old_index(node, port)]);
+      }
+    }
+  }
+
   bool on_grid() const { return !data_.grid.empty(); }
 
   /// Only for a network on the grid.
@@ -90,6 +113,7 @@ class Network {
   std::vector<Link> links_;
   Wiring wiring_ = Wiring::arbitrary;
   NodeData data_;
+  Attributes link_attributes_;
   std::vector<std::uint8_t>
       directions_;  ///< By node, two bits a port: unlike the points, they stay in the cache.
 };

@@ -86,7 +86,10 @@ Network orient_ring(const Network& ring) {
   const auto link_at = [&](NodeIndex node, Port port) {
     return Link{ring.links(node)[port ^ old_forward[node]].neighbour, 1 - port};
   };
-  return regular_network(ring.node_count(), 2, Wiring::oriented_ring, link_at, ring.data());
+  Network oriented = regular_network(ring.node_count(), 2, Wiring::oriented_ring, link_at, ring.data());
+  oriented.copy_link_attributes(
+      ring, [&](NodeIndex node, Port port) { return ring.link_index(node, port ^ old_forward[node]); });
+  return oriented;
 }
 
 }  // namespace elect

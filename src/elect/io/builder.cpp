@@ -14,8 +14,9 @@ namespace {
 
 bool is_loop(Edge edge) { return edge.from == edge.to; }
 
-/// Keeps the first edge between any two nodes, and the order. Returns how many were removed.
-std::size_t erase_repeats(std::vector<Edge>& edges, NodeIndex node_count) {
+/// Turns all but the first edge between any two nodes into loops, and returns how many. The first takes the
+/// smallest value of each attribute.
+std::size_t merge_repeats(std::vector<Edge>& edges, NodeIndex node_count, Attributes& attributes) {
   // A counting sort groups the edges by their lower end, so that no pair needs hashing.
   std::vector<std::uint32_t> next_place(node_count);
   for (const Edge edge : edges) ++next_place[std::min(edge.from, edge.to)];
@@ -29,14 +30,36 @@ std::size_t erase_repeats(std::vector<Edge>& edges, NodeIndex node_count) {
     const auto [lower, higher] = std::minmax(edges[i].from, edges[i].to);
     entries[next_place[lower]++] = {higher, i};
   }
-  std::vector<NodeIndex> last_lower_end(node_count, no_node);
+  std::size_t repeats = 0;
+  std::vector<std::uint32_t> first_after(node_count);  // By higher end, one past the place of its first edge.
   for (std::uint32_t lower = 0, place = 0; lower < node_count; ++lower) {
-    for (; place < next_place[lower]; ++place) {
+    for (const std::uint32_t start = place; place < next_place[lower]; ++place) {
       const Entry entry = entries[place];
-      if (std::exchange(last_lower_end[entry.higher_end], lower) == lower) edges[entry.edge] = {lower, lower};
+      std::uint32_t& after = first_after[entry.higher_end];
+      if (after <= start) {
+        after = place + 1;
+      } else if (entry.higher_end != lower) {
+        ++repeats;
+        edges[entry.edge] = {lower, lower};
+        const std::uint32_t first = entries[after - 1].edge;
+        for (auto& [key, values] : attributes) values[first] = std::fmin(values[first], values[entry.edge]);
+      }
     }
   }
-  return std::erase_if(edges, is_loop);
+  return repeats;
+}
+
+template <class Sparse>
+void add_number(Sparse& numbers, std::string_view key, std::uint32_t owner, double value) {
+  auto entry = numbers.find(key);
+  if (entry == numbers.end()) entry = numbers.try_emplace(std::string(key)).first;
+  entry->second.emplace_back(owner, value);
+}
+
+std::optional<double> number_or_infinity(std::string_view text) {
+  if (const auto number = parse_number(text)) return number;
+  if (means_infinity(text)) return text.starts_with('-') ? -HUGE_VAL : HUGE_VAL;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -82,17 +105,21 @@ void NetworkBuilder::set_property(NodeIndex node, std::string_view key, std::str
     require_text(value, at);
     data_.labels.resize(node_count());
     if (!value.empty() && (is_label || data_.labels[node].empty())) data_.labels[node] = value;
-  } else if (const auto number = parse_number(value)) {
+  } else if (const auto number = number_or_infinity(value)) {
     set_number(node, key, *number);
-  } else if (means_infinity(value)) {
-    set_number(node, key, value.starts_with('-') ? -HUGE_VAL : HUGE_VAL);
   }
 }
 
 void NetworkBuilder::set_number(NodeIndex node, std::string_view key, double value) {
-  auto entry = numbers_.find(key);
-  if (entry == numbers_.end()) entry = numbers_.try_emplace(std::string(key)).first;
-  entry->second.emplace_back(node, value);
+  add_number(node_numbers_, key, node, value);
+}
+
+void NetworkBuilder::set_link_number(std::string_view key, double value) {
+  add_number(link_numbers_, key, edges_.size() - 1, value);
+}
+
+void NetworkBuilder::set_link_property(std::string_view key, std::string_view value) {
+  if (const auto number = number_or_infinity(trim(value))) set_link_number(key, *number);
 }
 
 // The source is valid UTF-8, but an escape in it can still stand for something that is not.
@@ -102,23 +129,34 @@ void NetworkBuilder::require_text(std::string_view value, Offset at) const {
   }
 }
 
-void NetworkBuilder::simplify_edges() {
-  if (const std::size_t loops = std::erase_if(edges_, is_loop)) note("dropped " + counted(loops, "loop"));
-  if (const std::size_t repeats = erase_repeats(edges_, node_count()))
-    note("merged " + counted(repeats, "repeated link"));
+void NetworkBuilder::simplify_edges(Attributes& edge_attributes) {
+  const std::size_t loops = std::ranges::count_if(edges_, is_loop);
+  const std::size_t repeats = merge_repeats(edges_, node_count(), edge_attributes);
+  if (loops > 0) note("dropped " + counted(loops, "loop"));
+  if (repeats > 0) note("merged " + counted(repeats, "repeated link"));
+  for (auto& [key, values] : edge_attributes) {
+    std::size_t kept = 0;
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
+      if (!is_loop(edges_[edge])) values[kept++] = values[edge];
+    }
+    values.resize(kept);
+  }
+  std::erase_if(edges_, is_loop);
 }
 
-void NetworkBuilder::fill_attributes() {
-  if (numbers_.size() * node_count() > max_attribute_values) {
+Attributes NetworkBuilder::filled(SparseAttributes sparse, std::size_t count, std::string_view noun) const {
+  if (sparse.size() * count > max_attribute_values) {
     throw InputError("{}: {} for {} are past the limit of {}. Export fewer attributes", source_.name(),
-                     counted(numbers_.size(), "numeric attribute"), counted(node_count(), "node"),
+                     counted(sparse.size(), "numeric attribute"), counted(count, noun),
                      counted(max_attribute_values, "value"));
   }
-  for (const auto& [key, entries] : numbers_) {
-    std::vector<double>& values = data_.attributes[key];
-    values.assign(node_count(), std::numeric_limits<double>::quiet_NaN());
-    for (const auto& [node, value] : entries) values[node] = value;
+  Attributes attributes;
+  for (auto& [key, entries] : sparse) {
+    std::vector<double>& values = attributes[key];
+    values.assign(count, std::numeric_limits<double>::quiet_NaN());
+    for (const auto& [owner, value] : std::exchange(entries, {})) values[owner] = value;
   }
+  return attributes;
 }
 
 LoadedNetwork NetworkBuilder::finish() && {
@@ -128,10 +166,11 @@ LoadedNetwork NetworkBuilder::finish() && {
   }
   const NodeIndex nodes = node_count();
   if (!data_.labels.empty()) data_.labels.resize(nodes);
-  simplify_edges();
-  fill_attributes();
+  data_.attributes = filled(std::move(node_numbers_), nodes, "node");
+  Attributes edge_attributes = filled(std::move(link_numbers_), edges_.size(), "link");
+  simplify_edges(edge_attributes);
   data_.grid = grid_points(data_, edges_, notes_);
-  return {Network(nodes, edges_, std::move(data_)), std::move(notes_)};
+  return {Network(nodes, edges_, std::move(data_), edge_attributes), std::move(notes_)};
 }
 
 }  // namespace elect

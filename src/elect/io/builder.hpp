@@ -14,7 +14,7 @@
 
 namespace elect {
 
-/// Nodes times numeric attributes. Every attribute takes room for all nodes, however few have it.
+/// Nodes or links times their numeric attributes. An attribute takes room for all, however few have it.
 inline constexpr std::uint64_t max_attribute_values = 200'000'000;
 
 /// Collects what a reader finds, and applies the rules that all formats share. `at` places an error.
@@ -43,6 +43,11 @@ class NetworkBuilder {
 
   void link(NodeIndex from, NodeIndex to, Offset at);
 
+  /// Gives the latest link a number. Of repeated links, the smallest number holds.
+  void set_link_number(std::string_view key, double value);
+  /// Likewise, if the text is a number.
+  void set_link_property(std::string_view key, std::string_view value);
+
   /// Keeps a label, or failing that a name, as the node's label, and any other value that is a number.
   void set_property(NodeIndex node, std::string_view key, std::string_view value, Offset at);
   void set_number(NodeIndex node, std::string_view key, double value);
@@ -54,14 +59,17 @@ class NetworkBuilder {
   LoadedNetwork finish() &&;
 
  private:
+  /// By name, the nodes or edges that have a number.
+  using SparseAttributes = std::map<std::string, std::vector<std::pair<std::uint32_t, double>>, std::less<>>;
+
   void require_text(std::string_view value, Offset at) const;
-  void simplify_edges();
-  void fill_attributes();
+  void simplify_edges(Attributes& edge_attributes);
+  Attributes filled(SparseAttributes sparse, std::size_t count, std::string_view noun) const;
 
   const Source& source_;
   NameIndex index_;
   NodeData data_;
-  std::map<std::string, std::vector<std::pair<NodeIndex, double>>, std::less<>> numbers_;
+  SparseAttributes node_numbers_, link_numbers_;
   std::vector<Edge> edges_;
   std::vector<std::string> notes_;
 };
