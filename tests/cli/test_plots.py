@@ -1,5 +1,7 @@
 import math
 import re
+import signal
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -123,3 +125,15 @@ def test_a_failing_gnuplot_leaves_the_old_file(elect, fake_gnuplot):
     assert done.returncode == 2
     assert "no such terminal" in done.stderr
     assert [path.read_text() for path in elect.folder.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(("script", "status"), [("echo whole", 0), ("echo half; exit 1", 2)])
+def test_gnuplots_status_is_heard_though_sigchld_is_ignored(elect, fake_gnuplot, script, status):
+    fake_gnuplot(script)
+    done = subprocess.run(
+        [elect.path, "trials", "path:5", "--plot", "a.svg"],
+        cwd=elect.folder,
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+    )
+    assert (done.returncode, (elect.folder / "a.svg").exists()) == (status, status == 0)

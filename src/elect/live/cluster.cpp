@@ -1,6 +1,7 @@
 #include "elect/live/cluster.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -14,8 +15,7 @@
 #include <set>
 
 #include "elect/live/event.hpp"
-#include "elect/live/process.hpp"
-#include "elect/live/threads.hpp"
+#include "elect/os/process.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 
@@ -132,12 +132,11 @@ Cluster::~Cluster() {
     pollfd ending{member.ending.get(), POLLIN};
     const Duration left = std::max(Duration(0), std::chrono::ceil<Duration>(deadline - Clock::now()));
     if (ending.fd < 0 || poll(&ending, 1, static_cast<int>(left.count())) <= 0) kill(member.pid, SIGKILL);
-    waitpid(member.pid, nullptr, 0);
+    wait_for(member.pid);
   }
 }
 
 Cluster::End Cluster::run(const Observer& observer) {
-  std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, children vanish before they can be waited for.
   for (Member& member : members_) start(member);
   while (true) {
     std::vector<pollfd> watched{{bell_.get(), POLLIN}, {events_in_.get(), POLLIN}, {STDOUT_FILENO, 0}};
@@ -157,16 +156,10 @@ void Cluster::stop() { eventfd_write(bell_.get(), 1); }
 
 void Cluster::start(Member& member) {
   const CStrings command(member.command);
-  const pid_t cluster = getpid();
-  const SignalsBlocked until_reset;
-  member.pid = or_throw(fork(), no_start);
-  if (member.pid == 0) {
-    become_dependent_of(cluster);
-    std::signal(SIGTTOU, SIG_IGN);  // Outside the terminal's process group, it still logs there.
-    dup2(events_out_.get(), STDOUT_FILENO);
-    execv(command.get()[0], command.get());
-    _exit(127);
-  }
+  // Outside the terminal's process group, it still logs there.
+  const auto may_log = [] { return std::signal(SIGTTOU, SIG_IGN) != SIG_ERR; };
+  member.pid = start_program(
+      {.command = command, .standard = {-1, events_out_.get(), -1}, .dependent = true, .prepare = may_log});
   member.ending = Descriptor(static_cast<int>(or_throw(syscall(SYS_pidfd_open, member.pid, 0), no_start)));
 }
 
@@ -190,8 +183,7 @@ bool Cluster::read_events(const Observer& observer) {
 }
 
 void Cluster::bury(Member& member, const Observer& observer) {
-  int status = 0;
-  waitpid(member.pid, &status, 0);
+  const int status = wait_for(member.pid).value_or(0);
   observer.note(fmt::format("node {} (pid {}) {}", member.name, member.pid, describe_end(status)));
   member.pid = 0;
   member.ending = Descriptor();

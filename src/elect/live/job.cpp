@@ -1,7 +1,6 @@
 #include "elect/live/job.hpp"
 
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -9,8 +8,8 @@
 #include <sstream>
 
 #include "elect/live/keeper.hpp"
-#include "elect/live/process.hpp"
 #include "elect/live/threads.hpp"
+#include "elect/os/process.hpp"
 #include "elect/os/subprocess.hpp"
 #include "elect/support/error.hpp"
 
@@ -32,8 +31,8 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
 int await_keeper(pid_t keeper, int lifeline) {
   int status = 0;
   const bool reported = recv(lifeline, &status, sizeof status, 0) > 0;
-  waitpid(keeper, reported ? nullptr : &status, 0);
-  return status;
+  const int keepers_own = wait_for(keeper).value_or(0);
+  return reported ? status : keepers_own;
 }
 
 bool is_executable_file(const std::string& path) {
@@ -82,9 +81,8 @@ Job::Job(const JobOptions& options, std::function<void(const std::string&)> on_e
   or_throw(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "cannot start the program");
   lifeline_ = Descriptor(ends[0]);
   const Descriptor keepers_end(ends[1]);
-  const SignalsBlocked in_keeper;
-  const pid_t keeper = or_throw(fork(), "cannot start the program");
-  if (keeper == 0) keep({arguments.get(), environment.get(), options.delay, options.stop_timeout, ends[1]});
+  const pid_t keeper =
+      start_copy([&] { keep({arguments, environment, options.delay, options.stop_timeout, ends[1]}); });
   watcher_ = background_thread([this, keeper, on_end = std::move(on_end)] {
     const int status = await_keeper(keeper, lifeline_.get());
     if (!stopping_) on_end(describe_end(status));

@@ -3,9 +3,11 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
@@ -14,7 +16,6 @@
 #include <cstring>
 #include <optional>
 
-#include "elect/live/process.hpp"
 #include "elect/os/descriptor.hpp"
 
 namespace elect::live {
@@ -46,17 +47,11 @@ bool arm(const std::array<int, 2>& tripwire) {
 
 pid_t start(const Charge& charge) {
   std::array<int, 2> tripwire{};
-  const pid_t keeper = getpid(), program = pipe2(tripwire.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (program > 0) {
-    setpgid(program, program);  // As it does itself, but a signal to the group may come first.
-    return program;
-  }
-  if (program == 0) {
-    become_dependent_of(keeper);
-    if (arm(tripwire)) execve(charge.arguments[0], charge.arguments, charge.environment);
-  }
-  std::perror(charge.arguments[0]);
-  _exit(127);
+  or_throw(pipe2(tripwire.data(), O_CLOEXEC), "cannot start the program");
+  return start_program(
+      {.command = charge.arguments, .environment = &charge.environment, .dependent = true, .prepare = [&] {
+         return arm(tripwire);
+       }});
 }
 
 pid_t parent_of(pid_t process) {
@@ -148,11 +143,9 @@ void keep(const Charge& charge) {
   setsid();
   prctl(PR_SET_NAME, "job-keeper");
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  std::signal(SIGCHLD, SIG_DFL);
   arrange_descriptors(charge.lifeline);
   pollfd called_off{lifeline, POLLIN};
   if (poll(&called_off, 1, static_cast<int>(charge.delay.count())) == 0) Keeper(charge).see_to_the_end();
-  _exit(0);
 }
 
 }  // namespace elect::live

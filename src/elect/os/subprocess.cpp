@@ -1,7 +1,5 @@
 #include "elect/os/subprocess.hpp"
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -12,6 +10,7 @@
 #include <memory>
 #include <system_error>
 
+#include "elect/os/process.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -48,6 +47,20 @@ class TemporaryFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
 };
 
+/// A program that uses this library may rely on ignoring SIGCHLD, so that is put back.
+class ChildSignalKept {
+ public:
+  ChildSignalKept() { sigaction(SIGCHLD, nullptr, &before_); }
+  ~ChildSignalKept() {
+    if (before_.sa_handler == SIG_IGN) sigaction(SIGCHLD, &before_, nullptr);
+  }
+  ChildSignalKept(const ChildSignalKept&) = delete;
+  ChildSignalKept& operator=(const ChildSignalKept&) = delete;
+
+ private:
+  struct sigaction before_{};
+};
+
 }  // namespace
 
 std::optional<std::string> find_program(std::string_view name) {
@@ -61,24 +74,12 @@ std::optional<std::string> find_program(std::string_view name) {
 
 Finished run_subprocess(std::vector<std::string> command, std::string_view input) {
   const TemporaryFile in(input), out, errors;
-  std::vector<char*> arguments(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, in.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, out.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail(error, "cannot start " + command[0]);
-
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail(errno, "cannot wait for " + command[0]);
-  }
-  return {WIFEXITED(status) && WEXITSTATUS(status) == 0, out.text(), errors.text()};
+  const CStrings arguments(std::move(command));
+  const ChildSignalKept kept;
+  const auto status = wait_for(start_program(
+      {.command = arguments, .standard = {in.descriptor(), out.descriptor(), errors.descriptor()}}));
+  if (!status) fail(errno, std::string("cannot wait for ") + arguments.get()[0]);
+  return {*status == 0, out.text(), errors.text()};
 }
 
 }  // namespace elect
