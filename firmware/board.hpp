@@ -20,6 +20,12 @@ class Board {
   link::Timing timing() const { return {heartbeat_, timeout_}; }
   std::uint32_t random() const { return callbacks_.random(callbacks_.context); }
 
+  std::uint64_t first_draw() const { return first_draw_; }
+
+  bool has_room(Port port, std::size_t bytes) const {
+    return callbacks_.room == nullptr || callbacks_.room(callbacks_.context, port) >= bytes;
+  }
+
   void write(Port port, link::Bytes frame) const {
     callbacks_.send(callbacks_.context, port, frame.data(), frame.size());
   }
@@ -34,7 +40,10 @@ class Board {
     if (const elect_error error = check_shared(*config)) return error;
     if (const elect_error error = Module::check(*config)) return error;
     new (storage) Module(*config, now);
-    return enter<Module>(storage, [now](Module& module) { return module.start(now); });
+    return enter<Module>(storage, [now](Module& module) {
+      module.first_draw_ = link::draw_wide(module);
+      return module.start(now);
+    });
   }
 
   /// Runs `call`, unless the module is not started or this comes from one of its own callbacks.
@@ -88,6 +97,17 @@ class Board {
         return ELECT_ERROR_SHARED_SEED;
       case settings:
         return ELECT_ERROR_MIN_MEMBERS;
+      case noise:
+        return ELECT_ERROR_NOISE;
+      case unanswered:
+        return ELECT_ERROR_UNANSWERED;
+      case queue_full:
+        return ELECT_ERROR_QUEUE_FULL;
+      case lossy:
+        return ELECT_ERROR_LOSSY;
+      case invalid:
+      case backlog:
+        break;
     }
     return ELECT_ERROR_PROTOCOL;
   }
@@ -147,6 +167,7 @@ class Board {
     phase_ = Phase::idle;
   }
 
+  std::uint64_t first_draw_ = 0;
   elect_callbacks callbacks_;
   Phase phase_ = Phase::idle;
   std::uint16_t heartbeat_, timeout_;

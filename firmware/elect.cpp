@@ -14,7 +14,8 @@ namespace {
 
 using Id = std::array<std::uint8_t, ELECT_IDENTITY_SIZE>;
 using Protocol = Reelection<Id, std::uint64_t>;
-using Link = link::Endpoint<Protocol::Message, Id>;
+using Link =
+    link::Endpoint<wire::max_size<Protocol::Message>, link::Outbox<std::array<std::uint8_t, 1024>>, Id>;
 
 enum class StepDown : std::uint8_t { no, rotate, resign };
 
@@ -39,24 +40,26 @@ class Module : public Board {
   elect_error start(Milliseconds now) {
     // Two boards' tokens then differ unless the boards share both their seed and their identity.
     const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(identity_);
-    token_identity_ = link::draw_nonce(*this) + halves[0] * 0x9e3779b97f4a7c15 + halves[1];
+    token_identity_ = first_draw() + halves[0] * 0x9e3779b97f4a7c15 + halves[1];
+    now_ = now;
     station().start();
     for (Port each = 0; each < degree(); ++each) station().carrier(each, true, now);
     return ELECT_OK;
   }
 
   elect_error receive(Port port, link::Bytes bytes, Milliseconds now) {
-    station().receive(port, bytes, now);
+    station().receive(port, bytes, now_ = now);
     return ELECT_OK;
   }
 
   elect_error tick(Milliseconds now) {
+    now_ = now;
     if (postponed_ != StepDown::no) step_down(std::exchange(postponed_, StepDown::no));
     if (std::exchange(tied_, false))
-      station().command([](Protocol& protocol, auto& node) { protocol.on_reelect(node); });
+      station().command([](Protocol& protocol, auto& node) { protocol.on_reelect(node); }, now);
     station().tick(now);
     if (protocol_.newcomer && until(ready_at_, now) == 0)
-      station().command([](Protocol& protocol, auto& node) { protocol.on_ready(node); });
+      station().command([](Protocol& protocol, auto& node) { protocol.on_ready(node); }, now);
     return ELECT_OK;
   }
 
@@ -70,9 +73,11 @@ class Module : public Board {
   void postpone(StepDown how) { postponed_ = std::max(postponed_, how); }
 
   elect_error step_down(StepDown how) {
-    station().command([how](Protocol& protocol, auto& node) {
-      how == StepDown::resign ? protocol.on_resign(node) : protocol.on_rotate(node);
-    });
+    station().command(
+        [how](Protocol& protocol, auto& node) {
+          how == StepDown::resign ? protocol.on_resign(node) : protocol.on_rotate(node);
+        },
+        now_);
     return ELECT_OK;
   }
 
@@ -86,7 +91,7 @@ class Module : public Board {
   Protocol::Settings settings() const { return {min_members_}; }
   std::array<std::uint32_t, 1> terms() const { return {min_members_}; }
 
-  static void link_up(Port /*port*/, const Id& /*neighbour*/) {}
+  static void link_up(Port /*port*/) {}
   static void link_down(Port /*port*/, link::Down /*why*/) {}
   void refused(Port port, const link::Refusal& refusal) const { tell(error_of(refusal), port); }
 
@@ -103,7 +108,7 @@ class Module : public Board {
 
  private:
   std::uint16_t min_members_;
-  Milliseconds ready_at_;
+  Milliseconds ready_at_, now_ = 0;
   StepDown postponed_ = StepDown::no;
   bool tied_ = false;  ///< The epoch can have no winner.
   Id identity_{};
@@ -114,7 +119,7 @@ class Module : public Board {
 };
 
 static_assert(sizeof(Link) <= ELECT_LINK_SIZE &&
-              Link::capacity + link::checksum_size + 3 == ELECT_MAX_FRAME_SIZE);
+              Link::capacity + link::frame_overhead == ELECT_MAX_FRAME_SIZE);
 static_assert(link::never == ELECT_NEVER);
 
 /// Null unless it is started.

@@ -22,11 +22,11 @@
 
 /* In bytes. */
 #define ELECT_IDENTITY_SIZE 16
-#define ELECT_MAX_FRAME_SIZE 58
-#define ELECT_STATE_SIZE ((195 + 5 * sizeof(void*)) / 8 * 8 + 8 * ELECT_PORTS)
-#define ELECT_LINK_SIZE 184
-#define ELECT_ONCE_STATE_SIZE ((223 + 5 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
-#define ELECT_ONCE_LINK_SIZE 144
+#define ELECT_MAX_FRAME_SIZE 55
+#define ELECT_STATE_SIZE ((203 + 6 * sizeof(void*)) / 8 * 8 + 8 * ELECT_PORTS)
+#define ELECT_LINK_SIZE 1128
+#define ELECT_ONCE_STATE_SIZE ((239 + 6 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
+#define ELECT_ONCE_LINK_SIZE 140
 
 #define ELECT_NEVER UINT32_MAX
 #define ELECT_NO_PORT 255u
@@ -55,7 +55,11 @@ typedef enum elect_error {
   ELECT_ERROR_WIRING,
   ELECT_ERROR_NO_CANDIDATE,
   ELECT_ERROR_LINK_LOST,
-  ELECT_ERROR_DEADLINE
+  ELECT_ERROR_DEADLINE,
+  ELECT_ERROR_NOISE,
+  ELECT_ERROR_UNANSWERED,
+  ELECT_ERROR_QUEUE_FULL,
+  ELECT_ERROR_LOSSY
 } elect_error;
 
 const char* elect_error_text(elect_error error);
@@ -71,9 +75,9 @@ typedef struct elect_status {
   bool settled;                        /* The election is over. If undecided, nobody may lead. */
 } elect_status;
 
-/* All four are needed. Their pointer arguments last until they return. */
+/* The first four are needed. Their pointer arguments last until they return. */
 typedef struct elect_callbacks {
-  /* One whole frame. Queue it, or drop it if there is no room. */
+  /* One whole frame. Queue it. One that is dropped is sent again. */
   void (*send)(void* context, unsigned port, const uint8_t* bytes, size_t size);
   /* 32 random bits. The sequence must differ between boards and between boots. */
   uint32_t (*random)(void* context);
@@ -81,6 +85,8 @@ typedef struct elect_callbacks {
   /* The port may be ELECT_NO_PORT. */
   void (*on_error)(void* context, elect_error error, unsigned port);
   void* context;
+  /* Optional: the bytes that send can take now. A frame that does not fit waits. */
+  size_t (*room)(void* context, unsigned port);
 } elect_callbacks;
 
 /* ---- Re-election: any network, and it may change ---- */

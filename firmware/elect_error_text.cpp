@@ -41,6 +41,15 @@ const char* elect_error_text(elect_error error) {
       return "a link failed before the one-shot election ended; initialise all modules again";
     case ELECT_ERROR_DEADLINE:
       return "no result by the deadline: a module is missing or rebooted, or the wiring has a cycle or hole";
+    case ELECT_ERROR_NOISE:
+      return "only damaged frames arrive: check the baud rate, the cable and the neighbour's send queue";
+    case ELECT_ERROR_UNANSWERED:
+      return "the neighbour does not answer: sending is broken, or the line is too slow for the heartbeat";
+    case ELECT_ERROR_QUEUE_FULL:
+      return "the send queue has no room: it does not drain, or holds less than ELECT_MAX_FRAME_SIZE";
+    case ELECT_ERROR_LOSSY:
+      return "the neighbour's messages never arrive whole: the line is too noisy, or its send queue too "
+             "small";
   }
   return "unknown error";
 }

@@ -8,7 +8,12 @@
 namespace elect::firmware {
 namespace {
 
-using OnceLink = link::Endpoint<OneShot::Message, Nothing, 0>;
+/// Room for one message of each kind, which is the most that the election sends over a link.
+template <class... Kinds>
+link::Outbox<std::array<std::uint8_t, ((2 + wire::size_of<Kinds>)+...)>> outbox_for(Messages<Kinds...>);
+
+using OnceLink =
+    link::Endpoint<wire::max_size<OneShot::Message>, decltype(outbox_for(OneShot::Message{})), Nothing, 0>;
 static_assert(sizeof(OnceLink) <= ELECT_ONCE_LINK_SIZE);
 
 /// The protocol's ports are the wired ones among the board's connectors.
@@ -51,6 +56,7 @@ class OnceModule : public Board {
     return failure();
   }
 
+  // A module that has given up falls silent, so that its neighbours give up too.
   elect_error tick(Milliseconds now) {
     if (failure_ == ELECT_OK) station().tick(now);
     if (until(deadline_, now) == 0) give_up(ELECT_ERROR_DEADLINE);
@@ -65,12 +71,11 @@ class OnceModule : public Board {
   const auto& settings() const { return wiring_; }
   static std::array<std::uint32_t, 0> terms() { return {}; }
 
-  // A module that has given up falls silent, so that its neighbours give up too.
-  void write(Port port, link::Bytes frame) const {
-    if (failure_ == ELECT_OK) Board::write(connectors_[port], frame);
-  }
+  bool has_room(Port port, std::size_t bytes) const { return Board::has_room(connectors_[port], bytes); }
 
-  static void link_up(Port /*port*/, Nothing /*neighbour*/) {}
+  void write(Port port, link::Bytes frame) const { Board::write(connectors_[port], frame); }
+
+  static void link_up(Port /*port*/) {}
   void link_down(Port port, link::Down /*why*/) { give_up(ELECT_ERROR_LINK_LOST, connectors_[port]); }
   void refused(Port port, const link::Refusal& refusal) const { tell(error_of(refusal), connectors_[port]); }
   void fail(const char* why) { give_up(why == crossed_wiring ? ELECT_ERROR_WIRING : error_of(why)); }

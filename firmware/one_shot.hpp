@@ -61,10 +61,11 @@ class OneShot {
 
   template <class Kind>
   void on_message(auto& node, Port in, const Kind& message) {
-    if (informed(node)) return;  // A neighbour that reboots must not start a second election.
+    if (crossed_ || informed(node)) return;  // A neighbour that reboots must not start a second election.
     Inner inner(node, *this);
     if constexpr (std::is_same_v<Kind, Facing>) {
-      if (message.wiring != opposite(node.settings()[in])) node.fail(crossed_wiring);
+      crossed_ = message.wiring != opposite(node.settings()[in]);
+      if (crossed_) node.fail(crossed_wiring);
     } else if (!is_tree(node)) {
       grid_.on_message(inner, in, message);
     } else if constexpr (KindOf<Kind, OnTree::Message>) {
@@ -116,6 +117,7 @@ class OneShot {
     Tree tree_;
     OnGrid grid_;
   };
+  bool crossed_ = false;
 };
 
 }  // namespace elect::firmware

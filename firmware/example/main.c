@@ -62,7 +62,7 @@ static void require(bool condition, const char* otherwise) {
 
 static void boot(int index) {
   Board* board = &boards[index];
-  const elect_callbacks callbacks = {queue_frame, draw_bits, note_status, note_error, board};
+  const elect_callbacks callbacks = {queue_frame, draw_bits, note_status, note_error, board, NULL};
   const uint8_t identity = (uint8_t)index;
   const elect_config config = {.callbacks = callbacks, .identity = &identity, .identity_size = 1};
   elect_once_config once = {.callbacks = callbacks};

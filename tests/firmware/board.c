@@ -65,8 +65,8 @@ static void neighbour_fails(void* context, elect_error error, unsigned port) {
 }
 
 static void run_neighbour(const uint8_t* bytes, size_t size) {
-  const elect_callbacks callbacks = {neighbour_sends, neighbour_draws, neighbour_learns, neighbour_fails,
-                                     &inward};
+  const elect_callbacks callbacks = {neighbour_sends, neighbour_draws, neighbour_learns,
+                                     neighbour_fails, &inward,         NULL};
 #ifdef ONE_SHOT
   static elect_once_module module;
   const elect_once_config config = {.callbacks = callbacks, .wiring = {ELECT_WEST}, .never_leads = true};

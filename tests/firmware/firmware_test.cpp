@@ -151,7 +151,7 @@ TEST(Firmware, ASmallPartHasNoLeader) {
   EXPECT_EQ(rig.boards[0].status.role, ELECT_UNDECIDED);
 }
 
-TEST(Firmware, RepeatedLinkEventsChangeNothingAndNoiseBeginsAnEpoch) {
+TEST(Firmware, RepeatedLinkEventsAndNoiseChangeNothing) {
   Rig rig(2, 1);
   plug_path(rig);
   boot_and_settle(rig);
@@ -162,10 +162,9 @@ TEST(Firmware, RepeatedLinkEventsChangeNothingAndNoiseBeginsAnEpoch) {
   EXPECT_EQ(board.status.epoch, epoch);
   const std::uint8_t noise[] = {7, 7, 0};
   elect_on_bytes(board.module(), 0, noise, sizeof noise, rig.now);
-  EXPECT_FALSE(elect_link_is_up(board.module(), 0));
-  rig.run_until_quiet(0);
   EXPECT_TRUE(elect_link_is_up(board.module(), 0));
-  EXPECT_GT(board.status.epoch, epoch);
+  rig.run_until_quiet(600);
+  EXPECT_EQ(board.status.epoch, epoch);
   EXPECT_EQ(rig.broken_promise(), "");
 }
 
@@ -184,7 +183,7 @@ TEST(Firmware, AFlippedBitOnABridgeMakesNoOtherLeader) {
       rig.flip_bit();
       rig.run_until_quiet(1000);
       ASSERT_FALSE(unseated);
-      ASSERT_GT(rig.boards[0].status.epoch, epoch);
+      ASSERT_EQ(rig.boards[0].status.epoch, epoch);
       ASSERT_EQ(rig.broken_promise(), "");
     }
   }
@@ -340,7 +339,7 @@ TEST(Firmware, ATieIsReportedAndTheElectionRepeated) {
 
 TEST(Firmware, EveryErrorHasItsOwnText) {
   std::set<std::string> texts;
-  for (int error = ELECT_OK; error <= ELECT_ERROR_DEADLINE; ++error)
+  for (int error = ELECT_OK; error <= ELECT_ERROR_LOSSY; ++error)
     EXPECT_TRUE(texts.insert(elect_error_text(static_cast<elect_error>(error))).second);
 }
 

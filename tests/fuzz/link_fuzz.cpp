@@ -17,7 +17,7 @@ void send_if_valid(Node& sender, Port port, Bytes bytes) {
     std::array<std::uint8_t, wire::max_size<Message>> again{};
     if (!std::ranges::equal(bytes, Bytes(again.data(), wire::encode<Message>(again.data(), message))))
       std::abort();
-    sender.endpoint(port).send(sender, port, message);
+    if (std::uint8_t* place = sender.endpoint(port).send(bytes.size())) std::ranges::copy(bytes, place);
   });
 }
 
@@ -28,6 +28,7 @@ void run(Bytes input) {
   // The neighbour runs only its links, so that all messages are the fuzzer's.
   auto exchange = [&](Port port) {
     for (int round = 0; round < 3; ++round) {
+      neighbour.endpoint(port).transmit(neighbour, port, now);
       node.station().receive(port, std::exchange(neighbour.written[port], {}), now);
       for (const std::uint8_t byte : std::exchange(node.written[port], {}))
         neighbour.endpoint(port).take(neighbour, port, byte, now);

@@ -18,7 +18,7 @@ using testing::IsEmpty;
 using Election = Reelection<WideId<4>>;
 using Cause = Refusal::Cause;
 
-static_assert(std::is_trivially_copyable_v<Endpoint<Election::Message, WideId<4>>>);
+static_assert(std::is_trivially_copyable_v<Endpoint<40, LatestOutbox<Election::Message>, WideId<4>>>);
 static_assert(wire::max_size<Election::Message> == 1 + 8 + 16 + 8 + 4);  // An offer.
 
 struct Sample {
@@ -145,25 +145,17 @@ struct Recorder {
   void on_message(auto& /*node*/, Port /*in*/, const Digit& digit) { log += std::to_string(digit.value); }
 };
 
-/// Its log also has ~ for a renewal.
-struct Renewer : Recorder {
-  void on_link_renewed(auto& node, Port port) {
-    log += '~';
-    node.send(port, Digit{1});
-  }
-};
-
 using End = MemoryHost<Recorder>;
 
 Buffer drain(auto& host, Port port = 0) { return std::exchange(host.written[port], {}); }
 
-void say(auto& end, std::uint8_t digit) {
-  end.station().command([&](auto& /*protocol*/, auto& node) { node.send(0, Recorder::Digit{digit}); });
+void say(auto& end, std::uint8_t digit, Milliseconds now = 0) {
+  end.station().command([&](auto& /*protocol*/, auto& node) { node.send(0, Recorder::Digit{digit}); }, now);
 }
 
-template <class Protocol>
+template <class Host>
 struct CableOf {
-  MemoryHost<Protocol> a{1, 101}, b{2, 202};
+  Host a{1, 101}, b{2, 202};
   Milliseconds now = 0;
   bool a_to_b = true;
 
@@ -201,18 +193,17 @@ struct CableOf {
   std::string logs() const { return a.state.log + " " + b.state.log; }
 };
 
-using Cable = CableOf<Recorder>;
+using Cable = CableOf<End>;
 
-template <class Protocol = Recorder>
-CableOf<Protocol> connected(Milliseconds now = 0) {
-  CableOf<Protocol> cable{.now = now};
+template <class Host = End>
+CableOf<Host> connected(Milliseconds now = 0) {
+  CableOf<Host> cable{.now = now};
   cable.connect();
   return cable;
 }
 
 TEST(Link, ComesUpBeforeItsFirstMessageAndStaysUp) {
   Cable cable = connected();
-  EXPECT_EQ(cable.a.endpoint(0).neighbour(), cable.b.id);
   say(cable.a, 2);
   say(cable.a, 3);
   cable.a.station().carrier(0, true, cable.now);
@@ -246,7 +237,7 @@ TEST(Link, TakesBytesSplitAnywhere) {
   }
 }
 
-TEST(Link, TurnsEveryChangedOrDroppedByteIntoDownThenUp) {
+TEST(Link, RepairsEveryChangedOrDroppedByteWithoutWaiting) {
   Cable start = connected();
   say(start.a, 2);
   const std::size_t size = start.a.written[0].size();
@@ -258,50 +249,162 @@ TEST(Link, TurnsEveryChangedOrDroppedByteIntoDownThenUp) {
       stream[at] ^= flip;
       if (flip == 0) stream.erase(stream.begin() + at);
       cable.settle();
-      // Frames have a zero at both ends, and one between two of them is enough.
-      const bool harmless = flip == 0 && (at == 0 || at == size - 1);
-      ASSERT_EQ(cable.logs(), harmless ? "+1 +123" : "+1-+1 +1-+1") << "byte " << at << ", flip " << flip;
-      ASSERT_EQ(cable.b.downs, std::vector(harmless ? 0 : 1, Down::loss));
+      ASSERT_EQ(cable.logs(), "+1 +123") << "byte " << at << ", flip " << flip;
     }
   }
 }
 
-TEST(Link, FindsALostLastFrameAtTheNextHeartbeat) {
+TEST(Link, RepairsALostLastFrameAtTheNextHeartbeat) {
   Cable cable = connected();
   say(cable.a, 2);
   drain(cable.a);
   cable.wait(99);
   EXPECT_EQ(cable.logs(), "+1 +1");
   cable.wait(1);
-  EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
-  EXPECT_THAT(cable.b.downs, ElementsAre(Down::loss));
+  EXPECT_EQ(cable.logs(), "+1 +12");
 }
 
-TEST(Link, GoesDownIfItsFirstMessageFindsTheOtherEndNotUp) {
-  Cable cable;
-  cable.boot(cable.a);
-  cable.boot(cable.b);
-  drain(cable.b);
-  cable.cross();
-  cable.cross();
-  ASSERT_EQ(cable.logs(), "+ ");
-  const auto heartbeat_and_message = intact_frames(drain(cable.a));
-  cable.b.station().receive(0, framed(heartbeat_and_message.back()), 0);
+TEST(Link, SendsAgainOnceHoweverManyFramesShowTheGap) {
+  Cable cable = connected();
+  say(cable.a, 2);
+  drain(cable.a);
+  for (const std::uint8_t digit : {3, 4, 5}) {
+    say(cable.a, digit);
+    cable.b.station().receive(0, drain(cable.a), 0);
+  }
+  for (const Buffer& frame : intact_frames(drain(cable.b))) cable.a.station().receive(0, framed(frame), 0);
+  EXPECT_EQ(intact_frames(cable.a.written[0]).size(), 4);
   cable.settle();
-  EXPECT_EQ(cable.logs(), "+-+1 +1");
+  EXPECT_EQ(cable.logs(), "+1 +12345");
 }
 
-TEST(Link, TreatsARepeatedOrInvalidMessageAsLoss) {
-  Cable start = connected();
-  say(start.a, 2);
-  const Buffer frame = drain(start.a);
-  Buffer bad_bool = intact_frames(frame).at(0);
+TEST(Link, DeliversARepeatedFrameOnce) {
+  Cable cable = connected();
+  say(cable.a, 2);
+  const Buffer frame = drain(cable.a);
+  for (int repeat = 0; repeat < 2; ++repeat) cable.b.station().receive(0, frame, 0);
+  EXPECT_EQ(cable.logs(), "+1 +12");
+}
+
+/// Returns what `a` said. A fifth of the bursts in each direction has a damaged byte.
+std::string talk_through_noise(auto& cable, std::uint32_t seed, int messages) {
+  std::mt19937 random(seed);
+  std::string said;
+  while (messages > 0) {
+    for (int burst = random() % 4; burst >= 0; --burst, --messages) {
+      said += static_cast<char>('0' + random() % 10);
+      say(cable.a, said.back() - '0', cable.now);
+    }
+    for (Buffer* flying : {&cable.a.written[0], &cable.b.written[0]}) {
+      if (!flying->empty() && random() % 5 == 0) (*flying)[random() % flying->size()] ^= 1 + random() % 255;
+    }
+    cable.cross();
+    cable.now += 5;
+    for (auto* end : {&cable.a, &cable.b}) end->station().tick(cable.now);
+  }
+  cable.wait(200);
+  return said;
+}
+
+TEST(Link, KeepsEveryMessageInOrderThroughNoiseWhileItsNumbersWrap) {
+  Cable cable = connected();
+  cable.a.times.timeout = 5000;  // Five heartbeats in a row do get damaged in this much noise.
+  const std::string said = talk_through_noise(cable, 1, 70'000);
+  EXPECT_TRUE(cable.logs() == "+1 +1" + said);
+}
+
+TEST(Link, MaySkipAllButTheLatestMessageIfToldTo) {
+  int skipped = 0;
+  for (std::uint32_t seed = 1; seed <= 200; ++seed) {
+    auto cable = connected<MemoryHost<Recorder, WideId<4>, LatestOutbox<Recorder::Message>>>();
+    const std::string said = talk_through_noise(cable, seed, 30), heard = cable.b.state.log.substr(2);
+    std::size_t place = 0;
+    for (const char digit : heard) ASSERT_NE(place = said.find(digit, place) + 1, 0) << "seed " << seed;
+    ASSERT_EQ(heard.back(), said.back()) << "seed " << seed;
+    skipped += heard != said;
+  }
+  EXPECT_GT(skipped, 0);
+}
+
+TEST(Link, TriesAgainSoonWhenTheQueueIsFull) {
+  Cable cable = connected();
+  cable.a.queue_size = 0;
+  say(cable.a, 2);
+  say(cable.a, 3);
+  EXPECT_THAT(cable.a.written[0], IsEmpty());
+  EXPECT_LT(cable.a.station().due_in(0), 10);
+  cable.a.queue_size = 30;  // One message.
+  cable.wait(1);
+  EXPECT_EQ(cable.logs(), "+1 +12");
+  cable.wait(1);
+  EXPECT_EQ(cable.logs(), "+1 +123");
+  EXPECT_THAT(cable.a.refusals, IsEmpty());
+}
+
+TEST(Link, HoldsMessagesBackWhileItIsPaused) {
+  Cable cable;
+  cable.b.endpoint(0).pause(true);
+  cable.connect();
+  say(cable.a, 2);
+  cable.wait(5000);
+  EXPECT_EQ(cable.logs(), "+1 +");
+  cable.b.endpoint(0).pause(false);
+  cable.wait(1);
+  EXPECT_EQ(cable.logs(), "+1 +12");
+}
+
+TEST(Trouble, AnInvalidMessageEndsTheSession) {
+  Cable cable = connected();
+  say(cable.a, 2);
+  Buffer bad_bool = intact_frames(drain(cable.a)).at(0);
   bad_bool.back() = 2;
-  Cable cable = start;
   cable.b.station().receive(0, framed(bad_bool), 0);
   EXPECT_EQ(cable.b.state.log, "+1-");
-  for (int repeat = 0; repeat < 2; ++repeat) start.b.station().receive(0, frame, 0);
-  EXPECT_EQ(start.b.state.log, "+12-");
+  EXPECT_THAT(cable.b.refusals, ElementsAre(Refusal{Cause::invalid}));
+}
+
+TEST(Trouble, AQueueThatStaysFullIsNamedBeforeTheLinkTimesOut) {
+  Cable cable = connected();
+  cable.a.queue_size = 0;
+  cable.wait(499);
+  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::queue_full}));
+}
+
+TEST(Trouble, LastingNoiseIsNamedAndABurstIsNot) {
+  for (const Milliseconds lasts : {400, 5000}) {
+    End end(1, 101);
+    Cable{}.boot(end);
+    for (Milliseconds now = 0; now < 5000; now += 50) {
+      if (now < lasts) end.station().receive(0, Buffer{7, 7, 0}, now);
+      end.station().tick(now);
+    }
+    EXPECT_EQ(end.refusals, std::vector(lasts == 400 ? 0 : 1, Refusal{Cause::noise}));
+  }
+}
+
+TEST(Trouble, AMessageThatNeverGetsThroughIsNamed) {
+  Cable cable = connected();
+  say(cable.a, 2);
+  while (cable.b.downs.empty() && cable.now < 10'000) {
+    for (const Buffer& frame : intact_frames(drain(cable.a))) {
+      if (frame.size() == End::Link::message_offset) cable.b.station().receive(0, framed(frame), cable.now);
+    }
+    cable.a.station().receive(0, drain(cable.b), cable.now);
+    cable.now += 10;
+    for (End* end : {&cable.a, &cable.b}) end->station().tick(cable.now);
+  }
+  EXPECT_THAT(cable.b.refusals, ElementsAre(Refusal{Cause::lossy}));
+}
+
+TEST(Trouble, AnOutboxThatOverflowsEndsTheSessionAndSkipsNothing) {
+  auto cable = connected<MemoryHost<Recorder, WideId<4>, Outbox<std::array<std::uint8_t, 8>>>>();
+  cable.wait(100);
+  for (const std::uint8_t digit : {2, 3, 4}) say(cable.a, digit, cable.now);
+  cable.settle();
+  say(cable.a, 5, cable.now);
+  cable.wait(1);
+  EXPECT_EQ(cable.logs(), "+1-+1 +123-+1");
+  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::backlog}));
 }
 
 TEST(Link, NeverAcceptsAnEarlierSessionOrBoot) {
@@ -335,6 +438,7 @@ TEST(Link, TimesOutOnTheDotAndStaysDownWhileOneWay) {
     EXPECT_THAT(cable.b.downs, ElementsAre(Down::timeout));
     cable.wait(2000);
     EXPECT_EQ(cable.logs(), "+1- +1-");
+    EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::unanswered}));
     cable.a_to_b = true;
     cable.wait(100);
     EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
@@ -370,68 +474,6 @@ TEST(Link, RecoversFromResetsAtBothEndsWithBytesInFlight) {
     for (const End* end : {&cable.a, &cable.b})
       ASSERT_THAT(end->state.log, testing::MatchesRegex(R"((\+1?-)*\+1)")) << "seed " << seed;
   }
-}
-
-const Buffer noise{7, 7, 0};
-
-TEST(Renewal, IsOneCallForTheProtocolWhileTheHostHearsAtOnce) {
-  auto cable = connected<Renewer>();
-  cable.a.station().receive(0, noise, cable.now);
-  EXPECT_THAT(cable.a.downs, ElementsAre(Down::loss));
-  say(cable.a, 2);
-  cable.wait(2000);
-  EXPECT_EQ(cable.logs(), "+1~1 +1~1");
-  EXPECT_THAT(cable.b.downs, ElementsAre(Down::neighbour));
-}
-
-TEST(Renewal, IsGivenUpOneTimeoutAfterTheLinkWasLastHeard) {
-  for (const Milliseconds start : {0U, UINT32_MAX - 250}) {
-    auto cable = connected<Renewer>(start);
-    cable.wait(130);
-    cable.a_to_b = false;
-    cable.b.station().receive(0, noise, cable.now);
-    cable.wait(469);
-    EXPECT_EQ(cable.logs(), "+1 +1");
-    EXPECT_EQ(cable.b.station().due_in(cable.now), 1);
-    cable.wait(1);
-    EXPECT_EQ(cable.logs(), "+1- +1-");
-    cable.wait(1000);
-    cable.a_to_b = true;
-    cable.wait(100);
-    EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
-    EXPECT_THAT(cable.b.downs, ElementsAre(Down::loss));
-  }
-}
-
-TEST(Renewal, IsNotPutOffByHandshakesThatFail) {
-  auto cable = connected<Renewer>();
-  cable.a.station().receive(0, noise, 0);
-  for (Milliseconds now = 0; now <= 500; now += 10) {
-    EXPECT_EQ(cable.a.state.log, "+1");
-    // It hears only hellos that do not echo it, and the messages of sessions that it has not opened.
-    cable.b.station().receive(0, drain(cable.a), now);
-    for (Buffer& frame : intact_frames(drain(cable.b))) {
-      const auto type = static_cast<FrameType>(frame[0]);
-      if (type == FrameType::hello) std::fill_n(frame.begin() + 19, sizeof(Nonce), 0);
-      if (type != FrameType::heartbeat) cable.a.station().receive(0, framed(frame), now);
-    }
-    cable.a.station().tick(now);
-  }
-  EXPECT_EQ(cable.a.state.log, "+1-");
-  EXPECT_GT(cable.b.downs.size(), 10);
-}
-
-TEST(Renewal, IsNotAwaitedWithoutACarrierOrAfterSilence) {
-  auto cable = connected<Renewer>();
-  cable.a.station().receive(0, noise, 0);
-  cable.a.station().carrier(0, false, 0);
-  cable.b.station().tick(500);
-  EXPECT_EQ(cable.logs(), "+1- +1-");
-  EXPECT_THAT(cable.a.downs, ElementsAre(Down::loss));
-  cable.now = 500;
-  cable.a.station().carrier(0, true, cable.now);
-  cable.settle();
-  EXPECT_EQ(cable.logs(), "+1-+1 +1-+1");
 }
 
 void expect_refusals(Cable& cable, const Refusal& by_a, const Refusal& by_b) {
@@ -485,7 +527,7 @@ TEST(Refusal, ReadsTheVersionOfAHelloOfAnySize) {
     hello.resize(size, 9);
     for (int repeat = 0; repeat < 3; ++repeat) cable.a.station().receive(0, framed(hello), 0);
     EXPECT_EQ(cable.a.state.log, "+1-");
-    EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::version, 1, 0x0102}));
+    EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::version, 2, 0x0102}));
   }
 }
 
@@ -496,8 +538,8 @@ TEST(Refusal, SeesAnotherSizeOfIdentity) {
   cable.boot(wide);
   cable.a.station().receive(0, drain(wide), 0);
   wide.station().receive(0, drain(cable.a), 0);
-  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::layout, 39 + 16, 39 + 80}));
-  EXPECT_THAT(wide.refusals, ElementsAre(Refusal{Cause::layout, 39 + 80, 39 + 16}));
+  EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::layout, 31 + 16, 31 + 80}));
+  EXPECT_THAT(wide.refusals, ElementsAre(Refusal{Cause::layout, 31 + 80, 31 + 16}));
 }
 
 /// Nodes on wires that delay and split bytes, and that can be made to fail in every way.
@@ -529,7 +571,7 @@ class Mesh {
         node.station().start();
       }
       if (faults && one_in(50))
-        node.station().command([](auto& protocol, auto& self) { protocol.on_resign(self); });
+        node.station().command([](auto& protocol, auto& self) { protocol.on_resign(self); }, now_);
       if (node.station().due_in(now_) == 0) node.station().tick(now_);
     }
   }
@@ -597,7 +639,7 @@ TEST(Stations, EndWithOneLeaderInEachPart) {
     mesh.expect_one_leader_in_each_part();
     mesh.collect_downs(downs);
   }
-  EXPECT_THAT(downs, ElementsAre(Down::carrier, Down::timeout, Down::loss, Down::neighbour));
+  EXPECT_THAT(downs, ElementsAre(Down::carrier, Down::timeout, Down::neighbour));
 }
 
 }  // namespace elect::link::tests

@@ -21,12 +21,17 @@ struct WideId {
 };
 
 /// A host that keeps whatever its station writes and tells.
-template <class Protocol, class Id = WideId<4>>
+template <class Protocol, class Id = WideId<4>, class Box = Outbox<Buffer>>
 struct MemoryHost {
-  using Link = Endpoint<typename Protocol::Message, Id, 2>;
+  using Link = Endpoint<wire::max_size<typename Protocol::Message>, Box, Id, 2>;
 
   MemoryHost(std::uint32_t name, std::uint32_t seed, Port ports = 1)
-      : id{{name}}, generator(seed), port_states(ports), endpoints(ports), written(ports) {}
+      : id{{name}},
+        generator(seed),
+        drawn_first(draw_wide(*this)),
+        port_states(ports),
+        endpoints(ports),
+        written(ports) {}
 
   auto station() { return Station<Protocol, MemoryHost>(*this); }
 
@@ -40,11 +45,13 @@ struct MemoryHost {
   std::array<std::uint32_t, 2> terms() const { return shared; }
   Timing timing() const { return times; }
   std::uint32_t random() { return generator(); }
+  std::uint64_t first_draw() const { return drawn_first; }
 
+  bool has_room(Port port, std::size_t bytes) const { return written[port].size() + bytes <= queue_size; }
   void write(Port port, Bytes frame) {
     written[port].insert(written[port].end(), frame.begin(), frame.end());
   }
-  void link_up(Port /*port*/, const Id& /*neighbour*/) {}
+  void link_up(Port /*port*/) {}
   void link_down(Port /*port*/, Down why) { downs.push_back(why); }
   void refused(Port /*port*/, const Refusal& refusal) { refusals.push_back(refusal); }
   void report(const Standing<Id>& news) { standing = news; }
@@ -52,6 +59,8 @@ struct MemoryHost {
 
   Id id;
   std::minstd_rand generator;
+  std::uint64_t drawn_first;
+  std::size_t queue_size = SIZE_MAX;
   std::array<std::uint32_t, 2> shared{7, 1};
   Timing times;
   Protocol state;

@@ -116,7 +116,7 @@ def frame(content):
 @pytest.mark.parametrize(
     ("sent", "cause"),
     [
-        (frame(b"\0" + struct.pack("<H", 999)), "it speaks wire version 999, and this node 1"),
+        (frame(b"\0" + struct.pack("<H", 999)), "it speaks wire version 999, and this node 2"),
         (b"\xff" * 10000 + b"\0", "its introduction is malformed"),
     ],
     ids=["version", "endless"],

@@ -1,4 +1,4 @@
-#include "elect/live/cluster.hpp"
+#include "elect/live/cluster/cluster.hpp"
 
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/daemon_options.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "elect/cli/command.hpp"
-#include "elect/live/daemon.hpp"
+#include "elect/live/node/daemon.hpp"
 
 namespace elect::cli {
 

@@ -19,11 +19,11 @@ struct Timing {
 enum class Down : std::uint8_t {
   carrier,    ///< The host said so.
   timeout,    ///< The neighbour fell silent.
-  loss,       ///< A frame was missing, damaged or invalid.
+  loss,       ///< A message could not be carried. A refusal has said why.
   neighbour,  ///< The other end began anew: it rebooted, or saw one of the above.
 };
 
-/// Why a link stays down.
+/// Why a link cannot work.
 struct Refusal {
   enum class Cause : std::uint8_t {
     version,       ///< With both wire versions.
@@ -31,6 +31,12 @@ struct Refusal {
     own_identity,  ///< The neighbour has this node's identity, or the cable loops back.
     shared_seed,   ///< The neighbour draws the same random numbers.
     settings,      ///< With both values of the first term that differs.
+    noise,         ///< Only damaged frames come, as at a wrong baud rate.
+    unanswered,    ///< The neighbour is heard, but does not hear this end.
+    queue_full,    ///< The host has had no room for a frame for most of a timeout.
+    lossy,         ///< Heartbeats come, but a message never does, however often it is sent.
+    invalid,       ///< An intact frame held no message of this protocol.
+    backlog,       ///< The protocol sent more than the outbox holds.
   };
 
   Cause cause{};

@@ -14,6 +14,8 @@ namespace elect::link {
 using wire::Bytes;
 
 inline constexpr std::size_t checksum_size = 4;
+/// By how much a frame is longer than its content.
+inline constexpr std::size_t frame_overhead = checksum_size + 3;
 /// With the checksum it fits one COBS block, so a frame can be encoded in place.
 inline constexpr std::size_t max_content_size = 253 - checksum_size;
 
@@ -59,7 +61,7 @@ class FrameWriter {
   Bytes frame(std::size_t size) const { return {bytes_.data(), size}; }
 
  private:
-  std::array<std::uint8_t, Capacity + checksum_size + 3> bytes_{};
+  std::array<std::uint8_t, Capacity + frame_overhead> bytes_{};
 };
 
 enum class Framing : std::uint8_t { incomplete, intact, damaged };

@@ -3,7 +3,7 @@
 //   Protocol& protocol()
 //   Port degree()                               fixed from `start` on
 //   PortStateOf<Protocol>& port(Port)
-//   Endpoint<Protocol::Message, Id, N>& endpoint(Port)
+//   Endpoint<...>& endpoint(Port)
 //
 //   Id identity()                               these five may return references, and never change
 //   double weight()                             finite, and not negative. An integer type needs no libm
@@ -11,10 +11,12 @@
 //   std::array<std::uint32_t, N> terms()        the settings that neighbours must share
 //   Timing timing()
 //   std::uint32_t random()                      fresh bits, different at every boot
+//   std::uint64_t first_draw()                  `draw_wide(host)`, drawn once before all else
 //   token_identity()                            only for a Reelection with a TokenId of its own
 //
-//   void write(Port, Bytes)                     one frame: copy it, or drop it if there is no room
-//   void link_up(Port, const Id& neighbour)     these two alternate, and come before the protocol hears
+//   bool has_room(Port, std::size_t bytes)      if not, the frame is tried again later
+//   void write(Port, Bytes)                     one frame: copy it. One that is dropped is sent again
+//   void link_up(Port)                          these two alternate, and come before the protocol hears
 //   void link_down(Port, Down why)
 //   void refused(Port, const Refusal&)          once for each cause, until the link or carrier changes
 //   void report(const Standing<Id>&)
@@ -22,9 +24,6 @@
 //
 // No member may call into the same node's station, not even `write` when it finds the connection
 // closed. Note the event, and pass it on once the station's call has returned.
-//
-// A protocol with `on_link_renewed(node, port)` gets that one call in place of a down and an up, if a link
-// that lost data is back within the timeout. The host hears of both at once in any case.
 #pragma once
 
 #include <algorithm>
@@ -55,9 +54,11 @@ class Station {
     void announce(Port port, const auto& message) const { send(port, message); }
     void fail(const char* why) const { host_->fail(why); }
 
-    void send(Port port, const auto& message) const {
+    template <class Kind>
+    void send(Port port, const Kind& message) const {
       if (port >= degree()) return fail("the protocol sent on a port that does not exist");
-      host_->endpoint(port).send(*host_, port, message);
+      if (std::uint8_t* place = host_->endpoint(port).send(1 + wire::size_of<Kind>))
+        wire::encode<typename Protocol::Message>(place, message);
     }
 
     template <class Id>
@@ -73,30 +74,35 @@ class Station {
 
   /// Call it first, and once. No port has a carrier yet.
   void start() const {
-    const Nonce boot = draw_nonce(*host_);
-    for (Port port = 0; port < host_->degree(); ++port) host_->endpoint(port).start(boot);
-    command([](Protocol& protocol, Node& node) { protocol.on_start(node); });
+    Node node(*host_);
+    host_->protocol().on_start(node);
   }
 
   /// Whether bytes can flow: a cable is in, or a connection is open. Repeats are harmless.
   void carrier(Port port, bool present, Milliseconds now) const {
     pass_on(port, host_->endpoint(port).carrier(*host_, port, present, now));
+    transmit(now);
   }
 
   /// Takes bytes in pieces of any size.
   void receive(Port port, Bytes bytes, Milliseconds now) const {
     auto& endpoint = host_->endpoint(port);
+    bool framed = false;
     for (const std::uint8_t byte : bytes) {
-      Change change = endpoint.take(*host_, port, byte, now);
-      if (change == Change::message && !deliver(port)) change = endpoint.reject(*host_, port, now);
+      const Change change = endpoint.take(*host_, port, byte, now);
       pass_on(port, change);
+      if ((change == Change::message || change == Change::up_and_message) && !deliver(port))
+        pass_on(port, endpoint.break_off(*host_, port, Refusal::Cause::invalid, now));
+      framed = framed || byte == 0;
     }
+    if (framed) transmit(now);
   }
 
-  /// Sends heartbeats and finds silent neighbours. An early call does nothing.
+  /// Sends heartbeats and finds silent neighbours. An early call does no harm.
   void tick(Milliseconds now) const {
     for (Port port = 0; port < host_->degree(); ++port)
       pass_on(port, host_->endpoint(port).tick(*host_, port, now));
+    transmit(now);
   }
 
   /// How long `tick` can wait, or `never`. Any of the three calls above may shorten it.
@@ -107,22 +113,23 @@ class Station {
     return wait;
   }
 
-  /// `station.command([](auto& protocol, auto& node) { protocol.on_resign(node); });`
-  decltype(auto) command(auto&& call) const {
+  /// `station.command([](auto& protocol, auto& node) { protocol.on_resign(node); }, now);`
+  void command(auto&& call, Milliseconds now) const {
     Node node(*host_);
-    return call(host_->protocol(), node);
+    call(host_->protocol(), node);
+    transmit(now);
   }
 
  private:
+  void transmit(Milliseconds now) const {
+    for (Port port = 0; port < host_->degree(); ++port) host_->endpoint(port).transmit(*host_, port, now);
+  }
+
   // Not inlined, so that its locals are off the stack when a message is delivered.
   [[gnu::noinline]] void pass_on(Port port, Change change) const {
     if (change == Change::none || change == Change::message) return;
-    if constexpr (requires(Protocol& protocol, Node& node) { protocol.on_link_renewed(node, port); }) {
-      if (change == Change::interrupted) return host_->endpoint(port).hold_back();
-      if (change == Change::renewed)
-        return command([&](Protocol& protocol, Node& node) { protocol.on_link_renewed(node, port); });
-    }
-    command([&](Protocol& protocol, Node& node) { protocol.on_link(node, port, change == Change::up); });
+    Node node(*host_);
+    host_->protocol().on_link(node, port, change != Change::down);
   }
 
   bool deliver(Port in) const {

@@ -10,7 +10,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "elect/live/participant.hpp"
+#include "elect/live/node/participant.hpp"
 #include "elect/live/threads.hpp"
 #include "elect/os/descriptor.hpp"
 

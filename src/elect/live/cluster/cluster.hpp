@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "elect/graph/network.hpp"
-#include "elect/live/daemon.hpp"
+#include "elect/live/node/daemon.hpp"
 
 namespace elect::live {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "elect/live/job.hpp"
-#include "elect/live/line_writer.hpp"
+#include "elect/live/job/job.hpp"
 #include "elect/live/node.hpp"
+#include "elect/live/node/line_writer.hpp"
 
 namespace elect::live {
 

@@ -1,4 +1,4 @@
-#include "elect/live/event.hpp"
+#include "elect/live/node/event.hpp"
 
 #include <unistd.h>
 

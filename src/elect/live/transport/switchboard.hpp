@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "elect/live/introduction.hpp"
-#include "elect/live/log_limit.hpp"
-#include "elect/live/transport.hpp"
+#include "elect/live/transport/introduction.hpp"
+#include "elect/live/transport/log_limit.hpp"
+#include "elect/live/transport/transport.hpp"
 
 namespace elect::live {
 

@@ -1,4 +1,4 @@
-#include "elect/live/switchboard.hpp"
+#include "elect/live/transport/switchboard.hpp"
 
 #include <algorithm>
 #include <ctime>

@@ -1,6 +1,7 @@
-#include "elect/live/transport.hpp"
+#include "elect/live/transport/transport.hpp"
 
 #include <fcntl.h>
+#include <netinet/tcp.h>
 
 #include <algorithm>
 #include <boost/asio/connect.hpp>
@@ -15,7 +16,7 @@
 #include <vector>
 
 #include "elect/live/threads.hpp"
-#include "elect/live/tls.hpp"
+#include "elect/live/transport/tls.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect::live {
@@ -41,6 +42,13 @@ std::string explain(const Error& error) {
 
 /// Or a program that the user starts would hold it open after our death.
 void keep_from_children(int socket) { fcntl(socket, F_SETFD, FD_CLOEXEC); }
+
+/// TCP doubles its wait at each loss in a row, to spare a crowded network. A few bytes in a heartbeat crowd
+/// nothing, and five doublings would outlast the timeout.
+void retransmit_steadily(int socket) {
+  const int yes = 1;
+  setsockopt(socket, IPPROTO_TCP, TCP_THIN_LINEAR_TIMEOUTS, &yes, sizeof yes);
+}
 
 }  // namespace
 
@@ -233,6 +241,7 @@ class Transport::Loop {
   void shake_hands(const Shared& connection, asio::ssl::stream_base::handshake_type side) {
     tcp::socket& socket = connection->stream.next_layer();
     keep_from_children(socket.native_handle());
+    retransmit_steadily(socket.native_handle());
     Error gone;
     socket.set_option(tcp::no_delay(true), gone);
     connection->stream.async_handshake(side, OnError([this, connection](const Error& error) {

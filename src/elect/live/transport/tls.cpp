@@ -1,4 +1,4 @@
-#include "elect/live/tls.hpp"
+#include "elect/live/transport/tls.hpp"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>

@@ -1,11 +1,11 @@
-#include "elect/live/daemon.hpp"
+#include "elect/live/node/daemon.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "elect/live/event.hpp"
+#include "elect/live/node/event.hpp"
 
 namespace elect::live {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "elect/link/endpoint.hpp"
-#include "elect/live/node_id.hpp"
+#include "elect/live/transport/node_id.hpp"
 
 namespace elect::live {
 

@@ -1,4 +1,4 @@
-#include "elect/live/line_writer.hpp"
+#include "elect/live/node/line_writer.hpp"
 
 #include <poll.h>
 

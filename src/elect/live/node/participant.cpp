@@ -1,4 +1,4 @@
-#include "elect/live/participant.hpp"
+#include "elect/live/node/participant.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,18 +7,14 @@
 
 #include "elect/algorithms/lasting/reelection.hpp"
 #include "elect/link/station.hpp"
-#include "elect/live/switchboard.hpp"
+#include "elect/live/transport/switchboard.hpp"
 
 namespace elect::live {
 namespace {
 
 using Protocol = Reelection<NodeId>;
-using Endpoint = link::Endpoint<Protocol::Message, NodeId>;
-
-const char* explain(link::Down why) {
-  if (why == link::Down::timeout) return "it fell silent";
-  return why == link::Down::loss ? "it sent an invalid frame" : "it gave up the link";
-}
+using Endpoint =
+    link::Endpoint<wire::max_size<Protocol::Message>, link::Outbox<std::vector<std::uint8_t>>, NodeId>;
 
 std::string explain(const link::Refusal& refusal) {
   using Cause = link::Refusal::Cause;
@@ -29,9 +25,20 @@ std::string explain(const link::Refusal& refusal) {
       return fmt::format("it has --min-members {}, and this node {}", refusal.theirs, refusal.ours);
     case Cause::layout:
       return fmt::format("its greeting has {} bytes, not {}", refusal.theirs, refusal.ours);
-    default:
+    case Cause::own_identity:
+    case Cause::shared_seed:
       return "it draws the same random numbers as this node";
+    case Cause::unanswered:
+      return "it does not hear this node";
+    case Cause::backlog:
+    case Cause::queue_full:
+      return "it does not keep up with what it is sent";
+    case Cause::noise:
+    case Cause::lossy:
+    case Cause::invalid:
+      break;
   }
+  return "it sent an invalid frame";
 }
 
 class Host final : public Participant, Switchboard::Client {
@@ -55,9 +62,11 @@ class Host final : public Participant, Switchboard::Client {
   void step_down(StepDown how) override {
     board_.post([this, how] {
       observer_.stepping_down();
-      station_.command([how](Protocol& protocol, auto& node) {
-        how == StepDown::rotate ? protocol.on_rotate(node) : protocol.on_resign(node);
-      });
+      station_.command(
+          [how](Protocol& protocol, auto& node) {
+            how == StepDown::rotate ? protocol.on_rotate(node) : protocol.on_resign(node);
+          },
+          now());
     });
   }
 
@@ -74,13 +83,16 @@ class Host final : public Participant, Switchboard::Client {
   std::array<std::uint32_t, 1> terms() const { return {options_.min_members}; }
   link::Timing timing() const { return {wrapped(options_.heartbeat), wrapped(options_.timeout)}; }
   static std::uint32_t random() { return system_random<std::uint32_t>(); }
+  std::uint64_t first_draw() const { return id_.random[0]; }
+  static bool has_room(Port /*port*/, std::size_t /*bytes*/) { return true; }
   void write(Port port, link::Bytes bytes) { board_.write(port, bytes); }
   void refused(Port port, const link::Refusal& refusal) { board_.hang_up(port, explain(refusal)); }
 
-  void link_up(Port port, const NodeId& /*neighbour*/) { board_.link_is_up(port); }
+  void link_up(Port port) { board_.link_is_up(port); }
 
   void link_down(Port port, link::Down why) {
-    if (why != link::Down::carrier) board_.hang_up(port, explain(why));
+    if (why == link::Down::timeout) board_.hang_up(port, "it fell silent");
+    if (why == link::Down::neighbour) board_.hang_up(port, "it gave up the link");
   }
 
   void report(const Standing<NodeId>& standing) {
@@ -141,11 +153,11 @@ class Host final : public Participant, Switchboard::Client {
     station_.tick(now());
     if (grace_ends_ && (awaited_.empty() || board_.now() >= *grace_ends_)) {
       end_grace();
-      station_.command([](Protocol& protocol, auto& node) { protocol.on_ready(node); });
+      station_.command([](Protocol& protocol, auto& node) { protocol.on_ready(node); }, now());
     }
     if (retry_at_ && board_.now() >= *retry_at_) {
       retry_at_.reset();
-      station_.command([](Protocol& protocol, auto& node) { protocol.on_reelect(node); });
+      station_.command([](Protocol& protocol, auto& node) { protocol.on_reelect(node); }, now());
     }
     const Duration due(station_.due_in(now()));
     return grace_ends_ ? std::min(due, *grace_ends_ - board_.now()) : due;

@@ -1,4 +1,4 @@
-#include "elect/live/job.hpp"
+#include "elect/live/job/job.hpp"
 
 #include <sys/socket.h>
 
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "elect/live/keeper.hpp"
+#include "elect/live/job/keeper.hpp"
 #include "elect/live/threads.hpp"
 #include "elect/os/process.hpp"
 #include "elect/os/subprocess.hpp"

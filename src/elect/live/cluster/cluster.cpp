@@ -1,4 +1,4 @@
-#include "elect/live/cluster.hpp"
+#include "elect/live/cluster/cluster.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -14,7 +14,7 @@
 #include <filesystem>
 #include <set>
 
-#include "elect/live/event.hpp"
+#include "elect/live/node/event.hpp"
 #include "elect/os/process.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"

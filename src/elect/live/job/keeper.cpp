@@ -1,4 +1,4 @@
-#include "elect/live/keeper.hpp"
+#include "elect/live/job/keeper.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
