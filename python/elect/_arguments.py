@@ -1,7 +1,8 @@
-"""Turns options that refer to Python's nodes into the command's words."""
+"""Turns options that refer to Python's nodes into the library's values, which go by node index."""
 
 import os
 from collections.abc import Hashable, Iterable, Sequence, Set
+from numbers import Real
 from typing import Any, cast
 
 import numpy as np
@@ -12,7 +13,7 @@ from elect._network import Network, Source, load, source_text
 from elect._options import Path
 
 _READING = frozenset(_core.reading_keywords())
-_ABOUT_NODES = frozenset({"ids", "initiators", "weights", "faults"})
+_ABOUT_NODES = frozenset({"ids", "initiators", "weights", "link_weights", "faults"})
 
 
 def resolve(source: Source, options: dict[str, Any]) -> tuple[Network | None, _core.Graph | str]:
@@ -31,20 +32,21 @@ def resolve(source: Source, options: dict[str, Any]) -> tuple[Network | None, _c
             reading["encoding"] = options["encoding"]
         network = load(source, **reading)
 
-    graph = network._graph
     if "weights" in about_nodes:
-        graph = graph.with_attribute("weights", _by_index(network, options, "weights").astype(float).tobytes())
-        options["weights"] = "weights"
+        options["weights"] = _core.Weights.listed(_by_index(network, options, "weights").astype(float).tobytes())
+    if "link_weights" in about_nodes:
+        options["link_weights"] = _core.LinkWeights.listed(_weighted_edges(network, options["link_weights"]))
     if "ids" in about_nodes:
-        options["ids"] = _by_index(network, options, "ids").tolist()
+        options["ids"] = _core.Ids.listed(_by_index(network, options, "ids").tolist())
     elif options.get("ids") in ("ascending", "descending") and network._order is not None:
-        ids = np.arange(len(network._order))
-        options["ids"] = network._to_indices(ids if options["ids"] == "ascending" else ids[::-1]).tolist()
+        ranks = np.arange(len(network._order))[:: 1 if options["ids"] == "ascending" else -1]
+        options["ids"] = _core.Ids.ranked(network._to_indices(ranks).tolist())
     if "initiators" in about_nodes:
-        options["initiators"] = _initiators(network, options["initiators"])
+        indices = [network._index(node, "initiators") for node in _listed_nodes(network, options["initiators"])]
+        options["initiators"] = _core.Initiators([network._graph.name(index) for index in indices])
     if "faults" in about_nodes:
-        options["faults"] = "\n".join(_fault(network, fault) for fault in options["faults"]) or None
-    return network, graph
+        options["faults"] = _core.Faults.listed([fault_row(network, fault) for fault in options["faults"]])
+    return network, network._graph
 
 
 def _is_collection(value: object) -> bool:
@@ -72,13 +74,17 @@ def _by_index(network: Network, options: dict[str, Any], name: str) -> NDArray[A
     return network._to_indices(array)
 
 
-def _initiators(network: Network, given: Iterable[Any]) -> str:
-    names = [network._name_of(node, "initiators") for node in _listed_nodes(network, given)]
-    text = ",".join(names)
-    for name in names:  # Only a file can have such names.
-        if "," in name or _core.is_reserved(text):
-            raise ValueError(f"initiators: a list cannot hold the name {name!r}; rename that node")
-    return text
+def _weighted_edges(network: Network, given: Any) -> list[tuple[int, int, float]]:
+    edges = []
+    for row in given.items() if hasattr(given, "items") else given:
+        match row:
+            case ((one, other), Real() as weight) | (one, other, Real() as weight):
+                edges.append(
+                    (network._index(one, "link_weights"), network._index(other, "link_weights"), float(weight))
+                )
+            case _:
+                raise ValueError(f"link_weights: give each link as (u, v, weight), or map (u, v) to it, not {row!r}")
+    return edges
 
 
 def _listed_nodes(network: Network, given: Iterable[Any]) -> list[Any]:
@@ -101,10 +107,9 @@ def _is_boolean(value: object) -> bool:
     return isinstance(value, bool | np.bool_)
 
 
-def _fault(network: Network, fault: Sequence[Any]) -> str:
-    if not isinstance(fault, tuple | list) or len(fault) < 2:
-        raise ValueError(f"each fault must be (time, kind, nodes...), such as (10, 'crash', 'leader'), not {fault!r}")
-    time, kind, *nodes = fault
-    is_role = "leader" not in network._index_of
-    names = [node if is_role and node == "leader" else network._name_of(node, "faults") for node in nodes]
-    return " ".join([str(time), kind, *(f'"{name}"' for name in names)])
+def fault_row(network: Network, fault: Sequence[Any]) -> tuple[float, str, list[int]]:
+    match fault:
+        case (Real() | str() as time, str() as kind, *nodes):
+            roles: dict[Hashable, int] = {} if "leader" in network._index_of else {"leader": _core.NO_NODE}
+            return float(time), kind, [roles.get(node) or network._index(node, "faults") for node in nodes]
+    raise ValueError(f"each fault must be (time, kind, nodes...), such as (10, 'crash', 'leader'), not {fault!r}")

@@ -69,10 +69,10 @@ class Network:
     def _index_of(self) -> dict[Hashable, int]:
         return {node: index for index, node in enumerate(self._by_index)}
 
-    def _name_of(self, node: Hashable, option: str) -> str:
+    def _index(self, node: Hashable, option: str) -> int:
         if node not in self._index_of:
             raise ValueError(f"{option}: there is no node {node!r}; the first is {self.node_list[0]!r}")
-        return self._graph.name(self._index_of[node])
+        return self._index_of[node]
 
     def _nodes_named(self, names: Iterable[str]) -> dict[str, Any]:
         names = list(names)

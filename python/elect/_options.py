@@ -31,6 +31,7 @@ class ScenarioOptions(LifetimeOptions, total=False):
     delay: str | float
     reorder: bool
     as_printed: bool
+    link_weights: str | Mapping[tuple[Any, Any], float] | Iterable[tuple[Any, Any, float]] | None
 
 
 class BatchOptions(ScenarioOptions, total=False):

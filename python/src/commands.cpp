@@ -6,14 +6,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "algorithm_choice.hpp"
-#include "elect/catalog/faults.hpp"
-#include "elect/cli/requests.hpp"
-#include "elect/report/check_report.hpp"
-#include "elect/report/exact.hpp"
+#include "elect/api/api.hpp"
+#include "elect/api/recording.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/run_facts.hpp"
 #include "elect/report/sweep_rows.hpp"
-#include "elect/report/text.hpp"
 #include "elect/support/error.hpp"
 #include "graph.hpp"
 #include "interruption.hpp"
@@ -33,31 +30,34 @@ struct CommandResult {
   bool calls_python = false;
 };
 
-/// A command's options, set from keywords.
+/// A command's request, set from keywords, and what Python needs to know about it.
 template <class Request>
-struct Call : Request {
+struct Call {
   AlgorithmChoice algorithm;
   std::optional<Graph> graph;
+  Request request;
 
   Call(nb::handle network, const nb::dict& keywords) {
-    const bool by_letter = keywords.contains("a");
-    const char* key = by_letter ? "a" : "algorithm";
+    const char* key = keywords.contains("a") ? "a" : "algorithm";
     algorithm = choose_algorithm(keywords.get(key, nb::none()));
     if (!algorithm.name.is_none()) keywords[key] = algorithm.name;
+    request = request_from<Request>(keywords);
     if (nb::isinstance<Graph>(network)) graph = nb::cast<Graph>(network);
-    static_cast<Request&>(*this) =
-        parse_request<Request>(graph ? graph->source : to_argument(network), keywords);
-    if (algorithm.calls_python) this->batch.threads = 1;
+    request.source = graph ? graph->source : to_argument(network);
+    api::require_words({"network"}, request.source);
+    if (graph) request.network = graph->network;
+    if constexpr (requires { request.batch; }) {
+      if (algorithm.calls_python) request.batch.threads = 1;
+    }
   }
 
-  const std::shared_ptr<const Network>& network() {
-    if (!graph) graph = load_graph(this->source, this->load);
-    return graph->network;
+  /// Here and not in api/, as the result keeps the network.
+  void load_network() {
+    if (!graph) graph = load_graph(request.source, request.load);
+    request.network = graph->network;
   }
 
-  Election prepare() const {
-    return prepare_election(*algorithm.catalog, graph.value().network, this->election);
-  }
+  const Catalog& catalog() const { return *algorithm.catalog; }
 
   CommandResult report(nb::object facts) const {
     return {.graph = graph, .facts = std::move(facts), .calls_python = algorithm.calls_python};
@@ -85,44 +85,29 @@ struct DictFacts {
   }
 };
 
-bool poll_and_go_on() {
-  poll_signals();
-  return true;
-}
-
-Election interruptible(Election election) {
-  election.plan.make_engine =
-      [make = std::move(election.plan.make_engine)](std::shared_ptr<const Scenario> scenario) {
-        auto engine = make(std::move(scenario));
-        engine->keep_going = poll_and_go_on;
-        return engine;
-      };
-  return election;
+std::function<bool(std::uint64_t)> going_on_after(std::function<void()> poll) {
+  return [poll = std::move(poll)](std::uint64_t /*done*/) {
+    poll();
+    return true;
+  };
 }
 
 CommandResult run(nb::handle network, const nb::dict& keywords) {
-  struct Done {
-    Election election;
-    RunResult result;
-  };
-  const auto call = std::make_shared<Call<cli::RunRequest>>(network, keywords);
-  call->record.on_line = poll_signals;
-  call->network();
-  const auto done = work_here(call->algorithm.calls_python, [&] {
-    Election election = with_faults(interruptible(call->prepare()), call->election, call->trial);
-    RunResult result = call->perform(election);
-    return std::make_shared<const Done>(Done{std::move(election), std::move(result)});
+  Call<api::RunRequest> call(network, keywords);
+  call.load_network();
+  const bool calls_python = call.algorithm.calls_python;
+  const auto done = work_here(calls_python, [&] {
+    return std::make_shared<const api::Run>(
+        api::run(call.catalog(), std::move(call.request), {.poll = poll_signals}));
   });
-  DictFacts facts{call->graph.value()};
+  DictFacts facts{call.graph.value()};
   const bool changing = done->election.scenario->faults != nullptr;
-  if (!changing) put_run(done->election, call->trial, done->result, facts);
-  CommandResult report =
-      call->report(changing ? to_str(run_json(done->election, call->trial, done->result)) : facts.dict);
-  report.text = [=] { return run_text(call->source, done->election, call->trial, done->result); };
-  report.trace = [=](const TraceSink& sink) {
-    const RunResult again = trace_run({call->source, done->election, call->election}, call->trial, sink);
-    if (call->algorithm.calls_python &&
-        run_json(done->election, call->trial, again) != run_json(done->election, call->trial, done->result)) {
+  if (!changing) put_run(done->election, done->trial, done->result, facts);
+  CommandResult report = call.report(changing ? to_str(done->json()) : facts.dict);
+  report.text = [done] { return done->text(); };
+  report.trace = [done, calls_python](const TraceSink& sink) {
+    const RunResult again = done->trace(sink);
+    if (calls_python && run_json(done->election, done->trial, again) != done->json()) {
       throw InputError("{} no longer does what it did in this run; run it again, with replay=PATH",
                        done->election.algorithm);
     }
@@ -150,27 +135,20 @@ nb::dict trials_arrays(const Election& election, const TrialsResult& result,
 }
 
 CommandResult trials(nb::handle network, const nb::dict& keywords, bool keep_samples) {
-  Call<cli::TrialsRequest> call(network, keywords);
-  call.network();
+  Call<api::TrialsRequest> call(network, keywords);
+  call.load_network();
   std::vector<Sample> samples;
   if (keep_samples) {
-    call.batch.on_samples = [&](std::uint64_t /*first*/, std::span<const Sample> block) {
+    call.request.batch.on_samples = [&](std::uint64_t /*first*/, std::span<const Sample> block) {
       samples.insert(samples.end(), block.begin(), block.end());
     };
   }
-  auto done = work_in_parallel(call.algorithm.calls_python, [&](const std::function<void()>& poll) {
-    Election election = call.prepare();
-    TrialsResult result = call.perform(election, [&](std::uint64_t /*done*/) {
-      poll();
-      return true;
-    });
-    return std::pair(std::move(election), std::move(result));
+  api::Trials done = work_in_parallel(call.algorithm.calls_python, [&](const std::function<void()>& poll) {
+    return api::trials(call.catalog(), std::move(call.request), {.keep_going = going_on_after(poll)});
   });
-  CommandResult report = call.report(to_str(trials_summary_json(done.first, done.second)));
-  report.arrays = trials_arrays(done.first, done.second, samples);
-  report.text = [source = call.source, done = std::move(done)] {
-    return trials_text(source, done.first, done.second);
-  };
+  CommandResult report = call.report(to_str(trials_summary_json(done.election, done.result)));
+  report.arrays = trials_arrays(done.election, done.result, samples);
+  report.text = [done = std::move(done)] { return done.text(); };
   return report;
 }
 
@@ -197,27 +175,23 @@ struct SweepLog : SweepListener {
 };
 
 nb::object sweep(nb::handle network, const nb::dict& keywords) {
-  const Call<cli::SweepRequest> call(network, keywords);
-  SweepOptions wanted = call.wanted();
-  if (call.graph) wanted.network = call.graph->network;
+  Call<api::SweepRequest> call(network, keywords);
   SweepLog log;
   work_in_parallel(call.algorithm.calls_python, [&](const std::function<void()>& poll) {
     log.poll = poll;
-    return run_sweep(*call.algorithm.catalog, wanted, call.batch, log);
+    return api::sweep(call.catalog(), std::move(call.request), log);
   });
   warn(log.notes);
   return to_str(log.rows);
 }
 
 CommandResult exact(nb::handle network, const nb::dict& keywords) {
-  Call<cli::ExactRequest> call(network, keywords);
-  call.wanted.on_progress = poll_signals;
-  const std::optional<ExactResult> law = call.from_size_alone();
-  const auto named = law ? nullptr : call.network();
-  const ExactResult result =
-      law ? *law : work_here(false, [&] { return analyse_exactly(call.prepare(), call.wanted); });
-  CommandResult report = call.report(to_str(exact_json(named.get(), result)));
-  report.text = [=, source = call.source] { return exact_text(source, named.get(), result); };
+  Call<api::ExactRequest> call(network, keywords);
+  if (call.request.needs_network()) call.load_network();
+  api::Exact done = work_here(
+      false, [&] { return api::exact(call.catalog(), std::move(call.request), {.poll = poll_signals}); });
+  CommandResult report = call.report(to_str(done.json()));
+  report.text = [done = std::move(done)] { return done.text(); };
   return report;
 }
 
@@ -233,22 +207,19 @@ void settle(CommandResult& report) {
 }
 
 CommandResult check(nb::handle network, const nb::dict& keywords) {
-  const auto call = std::make_shared<Call<cli::CheckRequest>>(network, keywords);
-  call->record.on_line = poll_signals;
-  const Election election = prepare_for_check(*call->algorithm.catalog, call->network(), call->election);
+  Call<api::CheckRequest> call(network, keywords);
+  call.load_network();
   std::vector<std::string> notes;
-  const CheckResult result = work_here(call->algorithm.calls_python, [&] {
-    return call->perform(election, {.on_note = [&](const std::string& note) { notes.push_back(note); },
-                                    .keep_going = [](std::uint64_t /*states*/) { return poll_and_go_on(); }});
+  const api::Listener listener{.on_note = [&](const std::string& note) { notes.push_back(note); },
+                               .keep_going = going_on_after(poll_signals),
+                               .poll = poll_signals};
+  const auto done = work_here(call.algorithm.calls_python, [&] {
+    return std::make_shared<const api::Check>(api::check(call.catalog(), std::move(call.request), listener));
   });
   warn(notes);
-  CommandResult report = call->report(to_str(check_json(election, call->wanted(), result)));
-  report.text = [=] { return check_text(call->source, election, call->wanted(), result); };
-  if (result.counterexample) {
-    report.trace = [=](const TraceSink& sink) {
-      trace_counterexample({call->source, election, call->election}, result.counterexample.value(), sink);
-    };
-  }
+  CommandResult report = call.report(to_str(done->json()));
+  report.text = [done] { return done->text(); };
+  if (done->result.counterexample) report.trace = [done](const TraceSink& sink) { done->trace(sink); };
   if (report.calls_python) settle(report);
   return report;
 }
@@ -256,7 +227,7 @@ CommandResult check(nb::handle network, const nb::dict& keywords) {
 /// Returns whether there is a run to show.
 bool write_page(const CommandResult& report, const nb::str& path) {
   if (!report.trace) return false;
-  cli::Recording recording({.page_path = to_argument(path), .on_line = poll_signals});
+  api::Recording recording({.page = to_argument(path)}, poll_signals);
   work_here(report.calls_python, [&] {
     report.trace(recording.sink());
     recording.commit();

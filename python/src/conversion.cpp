@@ -37,6 +37,14 @@ std::string plain_text(nb::handle value) {
   return text;
 }
 
+void for_each_item(nb::handle mapping, const auto& visit) {
+  if (PyDict_CheckExact(mapping.ptr())) {
+    for (const auto [key, value] : nb::borrow<nb::dict>(mapping)) visit(key, value);
+  } else {
+    for (const nb::handle item : mapping.attr("items")()) visit(nb::object(item[0]), nb::object(item[1]));
+  }
+}
+
 /// Whether --initiators takes it for something other than names.
 bool is_reserved(const std::string& text) {
   return text == "all" || text == "any" || text.starts_with("random:");
@@ -92,13 +100,12 @@ class Conversion {
     for (const nb::handle entry : adjacency) {
       const NodeIndex from = position_of(entry[0]);
       const nb::object neighbours = entry[1];
-      for (const nb::handle neighbour : neighbours) {
+      for_each_item(neighbours, [&](nb::handle neighbour, nb::handle edge) {
         const NodeIndex to = position_of(neighbour);
-        if (done.at(to)) continue;
-        for (std::size_t copies = multiple ? nb::len(nb::object(neighbours[neighbour])) : 1; copies > 0;
-             --copies)
-          link(from, to);
-      }
+        if (done.at(to)) return;
+        if (!multiple) return link_with(from, to, edge);
+        for_each_item(edge, [&](nb::handle /*key*/, nb::handle one) { link_with(from, to, one); });
+      });
       done.at(from) = !directed;
     }
   }
@@ -107,9 +114,8 @@ class Conversion {
     NodeIndex position = 0;
     for (const nb::handle attributes : by_position) {
       const NodeIndex node = mention(position++);
-      if (nb::len(attributes) == 0) continue;
-      for (const nb::handle item : attributes.attr("items")())
-        add_attribute(node, plain_text(item[0]), item[1]);
+      for_each_item(attributes,
+                    [&](nb::handle key, nb::handle value) { add_attribute(node, plain_text(key), value); });
     }
   }
 
@@ -154,6 +160,13 @@ class Conversion {
     while (builder_.mention_node(names_[position], 0) != index)
       names_[position] += fmt::format("#{}", position);
     return index;
+  }
+
+  void link_with(NodeIndex from, NodeIndex to, nb::handle attributes) {
+    link(from, to);
+    for_each_item(attributes, [&](nb::handle key, nb::handle value) {
+      if (double number = 0; nb::try_cast(value, number)) builder_.set_link_number(plain_text(key), number);
+    });
   }
 
   /// Empty if the nodes are 0, 1, 2 and so on, which saves a look-up for each edge.
@@ -205,7 +218,6 @@ void bind_conversion(nb::module_& module) {
       .def("add_attributes", &Conversion::add_attributes)
       .def("add_points", &Conversion::add_points)
       .def("finish", &Conversion::finish);
-  module.def("is_reserved", is_reserved);
 }
 
 }  // namespace elect::python

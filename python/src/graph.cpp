@@ -6,9 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "algorithm_choice.hpp"
-#include "elect/cli/arguments.hpp"
-#include "elect/report/json.hpp"
-#include "elect/report/text.hpp"
+#include "elect/api/api.hpp"
 #include "interruption.hpp"
 #include "keywords.hpp"
 #include "values.hpp"
@@ -17,9 +15,7 @@ namespace elect::python {
 namespace {
 
 Graph read_graph(const nb::str& source, const nb::dict& keywords) {
-  const auto arguments =
-      parse_request<cli::Arguments, &cli::Arguments::network_options>(to_argument(source), keywords);
-  return load_graph(arguments.source, arguments.load);
+  return load_graph(to_argument(source), request_from<api::NetworkRequest>(keywords).load);
 }
 
 /// As Network's constructor takes them.
@@ -33,17 +29,23 @@ struct PortTable {
       first_link.push_back(links.size());
     }
   }
+
+  PortTable(std::vector<std::uint32_t> firsts, std::vector<Link> all)
+      : first_link(std::move(firsts)), links(std::move(all)) {}
+
+  std::shared_ptr<const Network> network(Wiring wiring, NodeData data, const Attributes& link_attributes) && {
+    auto made = std::make_shared<Network>(std::move(first_link), std::move(links), wiring, std::move(data));
+    for (const auto& [name, values] : link_attributes) made->set_link_attribute(name, values);
+    return made;
+  }
 };
 
-/// As an attribute, weights get the same checks as those of a file.
 Graph with_attribute(Graph graph, const std::string& key, const nb::bytes& by_index) {
   const Network& network = *graph.network;
   NodeData data = network.data();
   const auto values = from_buffer<double>(by_index);
   data.attributes[key].assign(values.begin(), values.end());
-  PortTable ports(network);
-  graph.network = std::make_shared<const Network>(std::move(ports.first_link), std::move(ports.links),
-                                                  network.wiring(), std::move(data));
+  graph.network = PortTable(network).network(network.wiring(), std::move(data), network.link_attributes());
   return graph;
 }
 
@@ -52,7 +54,7 @@ nb::tuple pickle_graph(const Graph& graph) {
   const auto& [names, labels, grid, attributes] = graph.network->data();
   return nb::make_tuple(to_bytes(ports.first_link), to_bytes(ports.links),
                         static_cast<int>(graph.network->wiring()), names, labels, to_bytes(grid), attributes,
-                        nb::bytes(graph.source.c_str()), graph.objects);
+                        nb::bytes(graph.source.c_str()), graph.objects, graph.network->link_attributes());
 }
 
 template <class Value>
@@ -65,20 +67,19 @@ void unpickle_graph(Graph& graph, const nb::tuple& state) {
   using Texts = std::vector<std::string>;
   NodeData data{nb::cast<Texts>(state[3]), nb::cast<Texts>(state[4]), unpack<GridPoint>(state[5]),
                 nb::cast<decltype(NodeData::attributes)>(state[6])};
+  // A pickle from before links had numbers has none.
+  const auto link_attributes = state.size() > 9 ? nb::cast<Attributes>(state[9]) : Attributes();
   new (&graph)
-      Graph{std::make_shared<const Network>(unpack<std::uint32_t>(state[0]), unpack<Link>(state[1]),
-                                            static_cast<Wiring>(nb::cast<int>(state[2])), std::move(data)),
+      Graph{PortTable(unpack<std::uint32_t>(state[0]), unpack<Link>(state[1]))
+                .network(static_cast<Wiring>(nb::cast<int>(state[2])), std::move(data), link_attributes),
             nb::cast<nb::bytes>(state[7]).c_str(), state[8]};
 }
 
 nb::tuple graph_info(const Graph& graph) {
   const auto catalog = choose_algorithm(nb::none()).catalog;
-  const Network& network = *graph.network;
   const auto [json, text] = work_here(false, [&] {
-    const Shape shape = recognise(network);
-    const auto algorithms = applicable_algorithms(*catalog, graph.network, shape);
-    return std::pair(info_json(network, shape, algorithms),
-                     info_text(graph.source, network, shape, algorithms));
+    const api::Info info = api::info(*catalog, {{.source = graph.source, .network = graph.network}});
+    return std::pair(info.json(), info.text());
   });
   return nb::make_tuple(to_str(json), to_str(text));
 }
@@ -87,13 +88,6 @@ nb::list all_nodes(const Graph& graph) {
   nb::list nodes;
   for (NodeIndex index = 0; index < graph.network->node_count(); ++index) nodes.append(graph.node(index));
   return nodes;
-}
-
-std::vector<std::string> reading_keywords() {
-  std::vector<std::string> keywords;
-  for (const cli::Option& option : cli::Arguments().network_options()) keywords.push_back(keyword_of(option));
-  std::erase(keywords, "");
-  return keywords;
 }
 
 }  // namespace
@@ -121,7 +115,7 @@ void bind_graph(nb::module_& module) {
       .def("__setstate__", unpickle_graph);
   module.attr("NO_NODE") = no_node;
   module.def("read", read_graph);
-  module.def("reading_keywords", reading_keywords);
+  module.def("reading_keywords", keywords_of<api::NetworkRequest>);
 }
 
 }  // namespace elect::python

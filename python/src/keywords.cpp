@@ -1,44 +1,56 @@
 #include "keywords.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
 
 #include <algorithm>
-
-#include "values.hpp"
+#include <tuple>
 
 namespace elect::python {
 namespace {
 
-bool is_called(const cli::Option& option, std::string_view keyword) {
+IdsOption listed_identities(const nb::list& by_index) {
+  std::vector<Identity> identities;
+  for (const nb::handle value : by_index) {
+    std::uint64_t number = 0;
+    if (!PyLong_CheckExact(value.ptr()) || !nb::try_cast(value, number))
+      number = parse_count(to_argument(value), "each identity in --ids");
+    identities.push_back(checked_identity(number));
+  }
+  return identities;
+}
+
+FaultsOption listed_faults(const std::vector<std::tuple<double, std::string, std::vector<NodeIndex>>>& rows) {
+  std::vector<Fault> script;
+  script.reserve(rows.size());
+  for (const auto& [time, kind, nodes] : rows) script.push_back({time, parse_fault_kind(kind), nodes});
+  return script;
+}
+
+LinkWeightsOption listed_link_weights(const std::vector<std::tuple<NodeIndex, NodeIndex, double>>& rows) {
+  std::vector<LinkWeightsOption::WeightedEdge> edges;
+  edges.reserve(rows.size());
+  for (const auto& [from, to, weight] : rows) edges.push_back({from, to, weight});
+  return edges;
+}
+
+}  // namespace
+
+std::string keyword_of(const api::Option& option) {
+  std::string keyword(option.name().substr(2));
+  std::ranges::replace(keyword, '-', '_');
+  return keyword;
+}
+
+bool is_called(const api::Option& option, std::string_view keyword) {
+  if (option.is_argument()) return false;
   if (keyword.size() == 1) return option.names[2] == ',' && option.names[1] == keyword[0];
-  return option.long_name().size() == keyword.size() + 2 && keyword_of(option) == keyword;
-}
-
-const cli::Option& option_called(const cli::Options& options, std::string_view keyword) {
-  const auto found = std::ranges::find_if(options, [&](const auto& one) { return is_called(one, keyword); });
-  if (found != options.end()) return *found;
-  std::vector<std::string> known;
-  for (const cli::Option& option : options) known.push_back(keyword_of(option));
-  std::erase(known, "");
-  throw nb::type_error(
-      fmt::format("there is no option '{}' here; choose from {}", keyword, fmt::join(known, ", ")).c_str());
-}
-
-std::string option_text(nb::handle value) {
-  if (nb::isinstance<nb::str>(value) || PyLong_Check(value.ptr())) return to_argument(value);
-  if (nb::hasattr(value, "__fspath__")) return to_argument(checked(PyOS_FSPath(value.ptr())));
-  if (!nb::isinstance<nb::iterable>(value)) return to_argument(value);
-  std::vector<std::string> items;
-  for (const nb::handle item : value) items.push_back(to_argument(item));
-  return fmt::to_string(fmt::join(items, ","));
-}
-
-/// Anything else, such as True, would become a file of that name.
-void require_path(std::string_view keyword, nb::handle value) {
-  if (nb::isinstance<nb::str>(value) || nb::hasattr(value, "__fspath__")) return;
-  throw nb::value_error(
-      fmt::format("{} must be the path of a file to write, not {}", keyword, nb::repr(value).c_str())
-          .c_str());
+  if (!option.names.ends_with(keyword.empty() ? ' ' : keyword.back())) return false;  // Most end here.
+  return std::ranges::equal(option.name().substr(2), keyword,
+                            [](char ours, char theirs) { return theirs == (ours == '-' ? '_' : ours); });
 }
 
 bool flag_value(std::string_view keyword, nb::handle value) {
@@ -48,28 +60,43 @@ bool flag_value(std::string_view keyword, nb::handle value) {
       fmt::format("{} must be True or False, not {}", keyword, nb::repr(value).c_str()).c_str());
 }
 
-}  // namespace
-
-std::string keyword_of(const cli::Option& option) {
-  const std::string_view name = option.long_name();
-  if (!name.starts_with("--") || name == "--json" || name == "--mpi") return "";
-  std::string keyword(name.substr(2));
-  std::ranges::replace(keyword, '-', '_');
-  return keyword;
+// Anything else, such as True, would become a file of that name.
+void require_path(std::string_view keyword, nb::handle value) {
+  if (nb::isinstance<nb::str>(value) || nb::hasattr(value, "__fspath__")) return;
+  throw nb::value_error(
+      fmt::format("{} must be the path of a file to write, not {}", keyword, nb::repr(value).c_str())
+          .c_str());
 }
 
-std::vector<cli::GivenOption> command_line(const cli::Options& options, const std::string& source,
-                                           const nb::dict& keywords) {
-  std::vector<cli::GivenOption> given{{&options.front(), source}};
-  for (const auto [key, value] : keywords) {
-    const std::string_view keyword = nb::borrow<nb::str>(key).c_str();
-    const cli::Option& option = option_called(options, keyword);
-    const bool is_flag = option.value_name.empty();
-    if (value.is_none() || (is_flag && !flag_value(keyword, value))) continue;
-    if (option.is_output()) require_path(keyword, value);
-    given.push_back({&option, is_flag ? "" : option_text(value)});
-  }
-  return given;
+void refuse_keyword(std::string_view keyword, const std::vector<std::string>& known) {
+  throw nb::type_error(
+      fmt::format("there is no option '{}' here; choose from {}", keyword, fmt::join(known, ", ")).c_str());
+}
+
+bool is_collection(nb::handle value) {
+  return !nb::isinstance<nb::str>(value) && nb::isinstance<nb::iterable>(value);
+}
+
+std::string words_for(nb::handle value) {
+  if (nb::isinstance<nb::str>(value)) return to_argument(value);
+  if (nb::hasattr(value, "__fspath__")) return to_argument(checked(PyOS_FSPath(value.ptr())));
+  if (!is_collection(value)) return to_argument(value);
+  std::vector<std::string> items;
+  for (const nb::handle item : value) items.push_back(to_argument(item));
+  return fmt::to_string(fmt::join(items, ","));
+}
+
+void bind_option_values(nb::module_& module) {
+  nb::class_<IdsOption>(module, "Ids")
+      .def_static("listed", listed_identities)
+      .def_static("ranked", IdsOption::ranked);
+  nb::class_<InitiatorsOption>(module, "Initiators").def(nb::init<std::vector<std::string>>());
+  nb::class_<WeightsOption>(module, "Weights").def_static("listed", [](const nb::bytes& by_index) {
+    const auto weights = from_buffer<double>(by_index);
+    return WeightsOption(std::vector(weights.begin(), weights.end()));
+  });
+  nb::class_<LinkWeightsOption>(module, "LinkWeights").def_static("listed", listed_link_weights);
+  nb::class_<FaultsOption>(module, "Faults").def_static("listed", listed_faults);
 }
 
 }  // namespace elect::python

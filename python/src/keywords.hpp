@@ -1,33 +1,91 @@
+// From Python's keywords to the typed requests of api/.
 #pragma once
 
 #include <nanobind/nanobind.h>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "elect/cli/command.hpp"
+#include "elect/api/option.hpp"
+#include "values.hpp"
 
 namespace elect::python {
 
-/// "largest_component" for --largest-component; empty for an option that only the command has.
-std::string keyword_of(const cli::Option& option);
+/// "largest_component" for --largest-component.
+std::string keyword_of(const api::Option& option);
+bool is_called(const api::Option& option, std::string_view keyword);
 
-/// The command line `source --keyword value ...`. None leaves an option out.
-std::vector<cli::GivenOption> command_line(const cli::Options& options, const std::string& source,
-                                           const nanobind::dict& keywords);
+// These raise ValueError for a value of another kind.
+bool flag_value(std::string_view keyword, nb::handle value);
+void require_path(std::string_view keyword, nb::handle value);
 
-/// The request as that command line would set it. `list_options` is the member that gives its options.
-template <class Request, auto list_options = &Request::options>
-Request parse_request(const std::string& source, const nanobind::dict& keywords) {
-  // Listing the options takes as long as a small election, so it is done once. The GIL guards their target.
-  static Request target;
-  static const cli::Options options = (target.*list_options)();
-  static const Request defaults = target;
-  const auto given = command_line(options, source, keywords);  // This may run Python, and so other threads.
-  target = defaults;
-  for (const auto& [option, value] : given) option->set(value);
-  cli::refuse_shared_files(given);
-  return target;
+[[noreturn]] void refuse_keyword(std::string_view keyword, const std::vector<std::string>& known);
+
+/// Anything that can be iterated, but text.
+bool is_collection(nb::handle value);
+
+/// The value as the command would be given it. A collection has commas between its items.
+std::string words_for(nb::handle value);
+
+/// Sets a field from a Python value of its type, or else from the words that stand for the value. A value
+/// that does not fit so gets the command's own message.
+template <class Field>
+void assign(const api::Option& option, nb::handle value, Field& field) {
+  if constexpr (api::is_optional<Field>) {
+    return assign(option, value, field.emplace());
+  } else if constexpr (std::same_as<Field, std::vector<Fault::Kind>>) {
+    // One item, such as "links", may stand for several kinds, so they go as words.
+  } else if constexpr (api::is_list<Field>) {
+    if (is_collection(value)) {
+      for (const nb::handle item : value) assign(option, item, field.emplace_back());
+      if (!field.empty()) return;
+    }
+  } else if constexpr (std::unsigned_integral<Field> && !std::same_as<Field, bool>) {
+    if (std::uint64_t count = 0; PyLong_CheckExact(value.ptr()) && nb::try_cast(value, count)) {
+      field = static_cast<Field>(api::checked_count(option, count));
+      return;
+    }
+  } else if constexpr (std::is_class_v<Field> && !std::same_as<Field, std::string>) {
+    if (!nb::isinstance<nb::str>(value) && nb::isinstance<Field>(value)) {  // See `bind_option_values`.
+      field = nb::cast<const Field&>(value);
+      return;
+    }
+  }
+  api::read_words(option, words_for(value), field);
 }
+
+template <class Request>
+std::vector<std::string> keywords_of() {
+  std::vector<std::string> keywords;
+  Request().options([&](const api::Option& option, const auto& /*field*/) {
+    if (!option.is_argument()) keywords.push_back(keyword_of(option));
+  });
+  return keywords;
+}
+
+/// The request that the keywords ask for. None leaves an option out.
+template <class Request>
+Request request_from(const nb::dict& keywords) {
+  Request request;
+  for (const auto item : keywords) {
+    const std::string_view keyword = nb::borrow<nb::str>(item.first).c_str();
+    const nb::handle value = item.second;
+    bool known = false;
+    request.options([&](const api::Option& option, auto& field) {
+      if (!is_called(option, keyword)) return;
+      known = true;
+      if (value.is_none()) return;
+      if (option.is_output()) require_path(keyword, value);
+      if (!option.is_flag()) return assign(option, value, field);
+      if (flag_value(keyword, value)) api::read_words(option, "", field);
+    });
+    if (!known) refuse_keyword(keyword, keywords_of<Request>());
+  }
+  return request;
+}
+
+/// The options that refer to nodes, as classes that elect/_arguments.py fills by node index.
+void bind_option_values(nb::module_& module);
 
 }  // namespace elect::python

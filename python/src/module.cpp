@@ -6,6 +6,7 @@
 #include "conversion.hpp"
 #include "elect/support/error.hpp"
 #include "graph.hpp"
+#include "keywords.hpp"
 #include "protocol/protocol.hpp"
 #include "values.hpp"
 
@@ -32,6 +33,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = ELECT_VERSION;
   bind_graph(module);
   bind_conversion(module);
+  bind_option_values(module);
   bind_commands(module);
   bind_enumerations(module);
   bind_node(module);

@@ -22,7 +22,7 @@ elect_layer(graph PUBLIC elect_support HEADER_ONLY Boost::headers)
 find_package(hwy REQUIRED)
 elect_layer(engine PUBLIC elect_graph PRIVATE hwy::hwy HEADER_ONLY Boost::headers)
 
-elect_layer(catalog PUBLIC elect_engine elect_io)
+elect_layer(catalog PUBLIC elect_engine)
 # The simulators' event loops run faster without -O3's unrolling and vectorised copies.
 target_compile_options(elect_catalog PRIVATE "$<$<CONFIG:Release>:-O2;-fno-tree-vectorize>")
 
@@ -34,7 +34,7 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
-elect_layer(io PUBLIC elect_engine elect_os
+elect_layer(io PUBLIC elect_catalog elect_os
   PRIVATE Iconv::Iconv PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB
   HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
@@ -55,6 +55,8 @@ find_package(Threads REQUIRED)
 elect_layer(live PUBLIC elect_os
   PRIVATE elect_graph OpenSSL::SSL Threads::Threads HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
+elect_layer(api PUBLIC elect_report)
+
 find_package(CLI11 REQUIRED)
-elect_layer(cli PUBLIC elect_report PRIVATE elect_live HEADER_ONLY CLI11::CLI11)
+elect_layer(cli PUBLIC elect_api PRIVATE elect_live HEADER_ONLY CLI11::CLI11)
 target_compile_definitions(elect_cli PRIVATE ELECT_VERSION="${PROJECT_VERSION}")

@@ -36,6 +36,7 @@ Algorithm own_algorithm() {
             .summary = "This program's own protocol",
             .needs = describe(Protocol::assumes),
             .bound = "its message_bound()",
+            .reads = {.identities = Protocol::assumes.identities, .weights = true, .lifetimes = true},
             .plan = [](const Request& request) {
               const Size size{request.network.node_count(), request.network.edge_count(),
                               request.scenario.initiators.count};

@@ -4,6 +4,7 @@
 
 #include "checker/checking.hpp"
 #include "elect/algorithms/lasting/reelection.hpp"
+#include "elect/catalog/fault_form.hpp"
 #include "elect/catalog/faults.hpp"
 #include "elect/engine/check/placements.hpp"
 #include "elect/engine/erased.hpp"

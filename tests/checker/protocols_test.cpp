@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <set>
 
 #include "checker/checking.hpp"
@@ -85,11 +86,13 @@ class Protocols : public testing::Test {
     script_ = std::move(script);
     current_script = &script_;
     const auto network = std::make_shared<const Network>(generate(generator));
+    std::vector<Identity> positions(network->node_count());  // The scripts tell nodes apart by them.
+    std::iota(positions.begin(), positions.end(), 0);
     const Scenario scenario{.network = network,
                             .seed = 1,
                             .reorder = reorder,
-                            .identities = IdentityChoice::parse("ascending", *network),
-                            .initiators = InitiatorChoice::parse("all", *network)};
+                            .identities = {.fixed = positions},
+                            .initiators = InitiatorsOption().on(*network)};
     return {std::make_shared<const Erased<Scripted<When>>>(Nothing{}),
             std::make_shared<const Scenario>(scenario), 0};
   }

@@ -23,7 +23,7 @@ struct FaultRun {
         result(run_election(election, 0)),
         recoveries(find_recoveries(*election.scenario, result.outcome)) {
     EXPECT_EQ(result.failure, std::nullopt)
-        << source << " --faults " << options.faults << " --seed " << *options.seed;
+        << source << " --faults " << options.faults.text() << " --seed " << *options.seed;
   }
 
   NodeIndex leader(std::size_t row) const {

@@ -172,7 +172,7 @@ TEST(FindFailure, NamesEachFlawOfABrokenProtocol) {
       {Flaw::none, "no failure"},
   };
   for (const auto& [flaw, expected] : cases) {
-    Election election = prepare("clique:4", {.algorithm = "kkm", .ids = "ascending"});
+    Election election = prepare("clique:4", {.algorithm = "kkm", .ids = "0,1,2,3"});
     election.plan.message_bound = 3;
     election.plan.make_engine = [flaw = flaw](const auto& scenario) {
       return std::make_unique<Simulator<Decree>>(scenario, flaw, 3);
@@ -208,7 +208,8 @@ struct ImmortalRoot {
 TEST(Proposition3, AForestVanishesLikeTheLastOfIndependentNodes) {
   for (const char* source : {"path:9", "star:9", "tree:9"}) {
     const auto p_value = [&](double rate_exponent) {
-      Simulator<ImmortalRoot> simulator(prepare(source).scenario, {.rate_exponent = rate_exponent}, 8);
+      Simulator<ImmortalRoot> simulator(prepare(source, {.ids = "1,2,3,0,4,5,6,7,8"}).scenario,
+                                        {.rate_exponent = rate_exponent}, 8);
       std::vector<double> times;
       for (int trial = 0; trial < 50'000; ++trial) times.push_back(simulator.run(trial).duration);
       return fit(times, [](double time) { return std::pow(1 - std::exp(-time), 8); });

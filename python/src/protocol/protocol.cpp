@@ -241,6 +241,7 @@ Algorithm python_algorithm(nb::handle declaration) {
           .summary = "A protocol written in Python",
           .needs = describe(protocol->assumes()),
           .bound = "its message_bound",
+          .reads = {.identities = protocol->assumes().identities, .weights = true},
           .plan = [protocol](const Request& request) { return guest_plan(protocol, request); }};
 }
 

@@ -18,12 +18,24 @@ struct Request {
   Settings settings;
 };
 
+/// What an algorithm reads, on any of its routes. An option for something else is refused.
+struct Reads {
+  bool identities = false;
+  bool traversal = false;
+  bool as_printed = false;
+  bool weights = false;
+  bool rate = false;       ///< Its weights are then chances, which may be scaled.
+  bool lifetimes = false;  ///< It draws them.
+  bool link_weights = false;
+};
+
 /// An entry of the catalogue.
 struct Algorithm {
   std::string name;
   std::string summary;
   std::string needs;  ///< Its assumptions, for people.
   std::string bound;  ///< Its message bound as a formula.
+  Reads reads;
   std::string default_delay = "exp:1";
 
   std::function<Plan(const Request&)> plan;

@@ -4,44 +4,32 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <numeric>
 #include <random>
 
 #include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/reads.hpp"
 #include "elect/catalog/traversals.hpp"
-#include "elect/io/weights.hpp"
 #include "elect/support/error.hpp"
-#include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
 
-double parse_rate_exponent(std::string_view text) {
-  if (text == "weight") return 1;
-  if (text == "constant") return 0;
-  constexpr std::string_view prefix = "power:";
-  const auto exponent = text.starts_with(prefix) ? parse_number(text.substr(prefix.size())) : std::nullopt;
-  if (!exponent || std::abs(*exponent) > 10) {
-    throw InputError("--rate must be weight, constant or power:A with A from -10 to 10, not '{}'", text);
-  }
-  return *exponent;
-}
-
 /// Returns the total.
-double set_weights(const ElectionOptions& options, Scenario& scenario) {
-  const std::string& source = options.weights;
-  if (source.empty()) return scenario.network->node_count();
-  std::vector<double> weights = load_weights(source, *scenario.network, options.weights_encoding);
+double set_weights(const Algorithm& algorithm, const ElectionOptions& options, Scenario& scenario) {
+  if (options.weights.empty()) return scenario.network->node_count();
+  std::vector<double> weights = options.weights.on(*scenario.network, options.weights_encoding);
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  if (total == 0) throw InputError("--weights {}: all weights are 0, so nobody could lead", source);
+  if (total == 0) throw InputError("{}: all weights are 0, so nobody could lead", options.weights.label());
   if (total > 1e100)
-    throw InputError("--weights {}: the weights sum to more than 1e100; scale them down", source);
+    throw InputError("{}: the weights sum to more than 1e100; scale them down", options.weights.label());
   if (std::ranges::count(weights, 1.0) == std::ssize(weights)) return total;
   // Below a total of 1, lifetimes would underflow. Scaling keeps the shares.
-  for (double& weight : weights) weight /= std::min(total, 1.0);
+  const bool scaled = algorithm.reads.rate && total < 1;
+  for (double& weight : weights) weight /= scaled ? total : 1;
   scenario.weights = std::move(weights);
-  return std::max(total, 1.0);
+  return scaled ? 1 : total;
 }
 
 void require_fit_for_faults(const Algorithm& algorithm, const ElectionOptions& options) {
@@ -51,31 +39,31 @@ void require_fit_for_faults(const Algorithm& algorithm, const ElectionOptions& o
     if (given) throw InputError("under --faults {}; leave out {}", reason, option);
   };
   refuse(options.reorder, "--reorder", "links are FIFO, as TCP and serial lines are");
-  refuse(options.initiators != "all", "--initiators", "every node starts when it boots");
-  refuse(options.traversal != "auto" && options.traversal != "dfs", "--traversal",
-         "only dfs fits every part");
-  refuse(options.rate != "weight", "--rate", "the election is the fair one");
-  refuse(options.as_printed, "--as-printed", "the protocol is our own");
+  refuse(!options.initiators.is_all(), "--initiators", "every node starts when it boots");
+  refuse(options.traversal.kind().value_or(TraversalKind::depth_first) != TraversalKind::depth_first,
+         "--traversal", "only dfs fits every part");
+  refuse(!options.rate.is_fair(), "--rate", "the election is the fair one");
 }
 
 Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network>& network,
                  const Shape& shape, const ElectionOptions& options) {
+  refuse_ignored(std::array{&algorithm}, options);
   require_connected(*network, shape);
   Scenario scenario{
       .network = network,
       .seed = options.seed ? *options.seed : fresh_seed(),
-      .delay = DelayModel::parse(options.delay.empty() ? algorithm.default_delay : options.delay),
+      .delay = options.delay.empty() ? DelayModel::parse(algorithm.default_delay) : options.delay.model(),
       .reorder = options.reorder,
-      .identities = IdentityChoice::parse(options.ids, *network),
-      .initiators = InitiatorChoice::parse(options.initiators, *network),
+      .identities = options.ids.on(*network),
+      .initiators = options.initiators.on(*network),
   };
-  Settings settings{.as_printed = options.as_printed, .rate_exponent = parse_rate_exponent(options.rate)};
+  Settings settings{.as_printed = options.as_printed, .rate_exponent = options.rate.exponent()};
   choose_traversal(options.traversal, *network, shape, settings);
 
-  const double total_weight = set_weights(options, scenario);
+  const double total_weight = set_weights(algorithm, options, scenario);
   if (!scenario.weights.empty() && settings.rate_exponent != 1) {
     throw InputError("--rate {} is defined for unit weights only; leave out --rate or --weights",
-                     options.rate);
+                     options.rate.text());
   }
 
   if (!options.faults.empty()) {
@@ -90,14 +78,12 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
     throw InputError("{} reads compass directions, and this network has no grid points; use a grid, or kkm",
                      algorithm.name);
   }
-  if (!plan.leaf_removal && (settings.rate_exponent != 1 || !scenario.weights.empty())) {
-    throw InputError("{} has no lifetimes for {} to change; leave it out, or use fair", algorithm.name,
-                     scenario.weights.empty() ? "--rate" : "--weights");
-  }
   if (plan.assumes.network == NetworkClass::oriented_ring && shape.ring &&
       network->wiring() != Wiring::oriented_ring) {
     scenario.network = std::make_shared<const Network>(orient_ring(*network));
   }
+  // They go by port, so this comes after the ports have their last numbers.
+  if (algorithm.reads.link_weights) scenario.link_weights = options.link_weights.on(*scenario.network);
   return {algorithm.name, shape, std::make_shared<const Scenario>(std::move(scenario)), std::move(plan),
           total_weight};
 }
@@ -128,9 +114,11 @@ Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Ne
 }
 
 Election prepare_for_check(const Catalog& catalog, const std::shared_ptr<const Network>& network,
-                           ElectionOptions options) {
-  if (options.initiators == "any") options.initiators = "all";  // The bound for all holds for any.
-  return prepare(find_algorithm(catalog, options.algorithm), network, recognise(*network), options);
+                           const ElectionOptions& options) {
+  ElectionOptions bounded = options;
+  if (options.initiators.is_any())
+    bounded.initiators = InitiatorsOption();  // The bound for all holds for any.
+  return prepare(find_algorithm(catalog, options.algorithm), network, recognise(*network), bounded);
 }
 
 std::vector<Applicability> applicable_algorithms(const Catalog& catalog,

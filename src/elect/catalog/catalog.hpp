@@ -27,7 +27,7 @@ Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Ne
 
 /// The same, but the algorithm's assumptions may be broken, and `initiators` may be "any".
 Election prepare_for_check(const Catalog& catalog, const std::shared_ptr<const Network>& network,
-                           ElectionOptions options);
+                           const ElectionOptions& options);
 
 /// How an algorithm would run on a network with the default options.
 struct Applicability {

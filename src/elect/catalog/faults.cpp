@@ -4,9 +4,7 @@
 
 #include "elect/engine/faults/random_faults.hpp"
 #include "elect/engine/random.hpp"
-#include "elect/io/fault_script.hpp"
 #include "elect/support/error.hpp"
-#include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
@@ -28,7 +26,7 @@ NodeIndex leader_at(double time, const Election& election, std::uint64_t trial) 
 
 void add_script(Timeline& timeline, Election& election, const ElectionOptions& options, std::uint64_t trial) {
   const Network& network = election.network();
-  std::vector<Fault> faults = read_fault_script(options.faults, options.weights_encoding, network);
+  std::vector<Fault> faults = options.faults.on(network, options.weights_encoding);
   const auto names_leader = [](const Fault& fault) {
     return std::ranges::count(fault.nodes, Fault::leader) != 0;
   };
@@ -64,31 +62,15 @@ Election with_faults(Election election, const ElectionOptions& options, std::uin
   lags.restart(seeds.next());
   Timeline timeline(network, [&] { return lags.next(); });
 
-  constexpr std::string_view prefix = "random:";
-  const bool prefixed = options.faults.starts_with(prefix);
-  if (prefixed || parse_number(options.faults)) {
-    const std::uint64_t count =
-        parse_count(options.faults.substr(prefixed ? prefix.size() : 0), "K in --faults");
-    if (count > max_faults) throw InputError("--faults takes at most {}", counted(max_faults, "fault"));
+  if (const auto count = options.faults.random_count()) {
     // The winning token crosses each link twice, and the rest takes about as long again.
     const double election_time = (delay.mean() > 0 ? delay.mean() : 1) * (4.0 * network.edge_count() + 1);
-    add_random_faults(timeline, network, count, election_time, seeds.next());
+    add_random_faults(timeline, network, *count, election_time, seeds.next());
   } else {
     add_script(timeline, election, options, trial);
   }
   election.scenario = election.scenario->under(timeline.plan());
   return election;
-}
-
-std::vector<Fault::Kind> parse_fault_kinds(std::string_view text) {
-  std::vector<Fault::Kind> kinds;
-  for (const std::string_view name : split(text, ',')) {
-    if (name != "all" && name != "links") kinds.push_back(parse_fault_kind(name));
-    for (const Fault::Kind kind : Fault::all_kinds()) {
-      if (name == "all" || (name == "links" && Fault{.kind = kind}.is_of_a_link())) kinds.push_back(kind);
-    }
-  }
-  return kinds;
 }
 
 }  // namespace elect

@@ -30,17 +30,28 @@ constexpr std::array<Traversal, 6> traversals{{
 
 }  // namespace
 
-void choose_traversal(std::string_view name, const Network& network, const Shape& shape, Settings& settings) {
-  const auto fits = [&](const Traversal& traversal) { return belongs_to(traversal.needs, network, shape); };
-  const auto* chosen = name == "auto" ? std::ranges::find_if(traversals, fits)
-                                      : std::ranges::find(traversals, name, &Traversal::name);
-  if (chosen == traversals.end()) {
+void TraversalOption::read(std::string_view words) {
+  if (words == "auto") return;
+  const auto* named = std::ranges::find(traversals, words, &Traversal::name);
+  if (named == traversals.end())
     throw InputError("--traversal must be auto, ring, clique, torus, hypercube, dfs or tarry, not '{}'",
-                     name);
-  }
+                     words);
+  kind_ = named->kind;
+}
+
+std::string TraversalOption::text() const {
+  return std::string(kind_ ? std::ranges::find(traversals, *kind_, &Traversal::kind)->name : "auto");
+}
+
+void choose_traversal(const TraversalOption& wanted, const Network& network, const Shape& shape,
+                      Settings& settings) {
+  const auto fits = [&](const Traversal& traversal) { return belongs_to(traversal.needs, network, shape); };
+  const auto kind = wanted.kind();
+  const auto* chosen =
+      kind ? std::ranges::find(traversals, *kind, &Traversal::kind) : std::ranges::find_if(traversals, fits);
   if (!fits(*chosen)) {
     throw InputError("--traversal {} needs {}, and this network is another kind ({}); use --traversal auto",
-                     name, describe(chosen->needs), describe(network, shape));
+                     chosen->name, describe(chosen->needs), describe(network, shape));
   }
   settings.traversal = chosen->kind;
   if (chosen->kind == TraversalKind::torus)

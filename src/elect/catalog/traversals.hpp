@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <string>
 
 #include "elect/catalog/algorithm.hpp"
+#include "elect/catalog/options.hpp"
 
 namespace elect {
 
-/// Sets the traversal of that name, or for "auto" the cheapest that the network allows.
-void choose_traversal(std::string_view name, const Network& network, const Shape& shape, Settings& settings);
+/// Sets the wanted traversal, or else the cheapest that the network allows.
+void choose_traversal(const TraversalOption& wanted, const Network& network, const Shape& shape,
+                      Settings& settings);
 
 /// "depth-first traversal".
 std::string describe_traversal(const Request& request);

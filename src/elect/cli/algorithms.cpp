@@ -6,12 +6,12 @@
 namespace elect::cli {
 
 Command algorithms_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto json = std::make_shared<bool>();
   return {"algorithms",
           "List the algorithms, with their assumptions and bounds",
-          {arguments->json_option()},
+          {option_for(json_option, *json)},
           [=](const Program& program) {
-            emit(arguments->json ? algorithms_json(program.catalog) : algorithms_text(program.catalog));
+            emit(*json ? algorithms_json(program.catalog) : algorithms_text(program.catalog));
             return Exit::done;
           }};
 }

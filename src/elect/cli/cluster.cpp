@@ -3,29 +3,23 @@
 #include "elect/cli/arguments.hpp"
 #include "elect/cli/daemon_options.hpp"
 #include "elect/cli/terminal.hpp"
-#include "elect/io/weights.hpp"
 
 namespace elect::cli {
 namespace {
 
-struct LocalCluster : Arguments {
+struct LocalCluster : api::ElectionRequest {
+  Networks networks;
   live::ClusterOptions cluster;
 
-  Options options() {
-    Options elections = election_options();
-    Options all = join({network_options(),
-                        {flag_option("--once", "Exit as soon as all nodes agree", cluster.once),
-                         option_named(elections, "--weights")},
-                        daemon_options(cluster.shared)});
-    Option& network = option_named(all, "network");
-    network.set = for_one_network({"cluster", "", "", network.set}).set;
-    return all;
+  void options(auto&& option) {
+    NetworkRequest::options(option);
+    option({"--once", "", "Exit as soon as all nodes agree"}, cluster.once);
+    election_options(api::only({"--weights"}, option));
   }
 
-  Exit run(const Network& network) {
-    if (!election.weights.empty())
-      cluster.weights = load_weights(election.weights, network, election.weights_encoding);
-    live::Cluster processes(network, cluster);
+  Exit run() {
+    if (!election.weights.empty()) cluster.weights = election.weights.on(*network, load.encoding);
+    live::Cluster processes(*network, cluster);
     const StopOnSignal stopper([&processes] { processes.stop(); });
     switch (processes.run({emit, [](std::string_view note) { tell("note", note); }})) {
       case live::Cluster::End::stopped:
@@ -47,10 +41,11 @@ struct LocalCluster : Arguments {
 
 Command cluster_command() {
   const auto local = std::make_shared<LocalCluster>();
-  return {"cluster", "Run a real node process for each node of a network, on this machine", local->options(),
-          [local](const Program&) {
+  return {"cluster", "Run a real node process for each node of a network, on this machine",
+          join({options_of(*local), daemon_options(local->cluster.shared)}), [local](const Program&) {
             live::fill_standard_descriptors();
-            return local->for_each_network([&](const auto& network) { return local->run(*network); });
+            local->networks.takes_only_one = "cluster";
+            return local->networks.for_each(*local, [&] { return local->run(); });
           }};
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <filesystem>
 #include <new>
 #include <system_error>
 
@@ -29,15 +28,6 @@ void add_option(CLI::App& parser, const Option& option) {
       ->required(option.required || option.is_argument())
       ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                               : CLI::MultiOptionPolicy::Throw);
-}
-
-std::vector<GivenOption> given_options(const CLI::App& parsed, const Options& options) {
-  std::vector<GivenOption> given;
-  for (const Option& option : options) {
-    const CLI::Option* found = parsed.get_option(std::string(option.long_name()));
-    if (!found->empty()) given.push_back({&option, found->results().front()});
-  }
-  return given;
 }
 
 Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
@@ -66,9 +56,7 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
     throw InputError("{}; --help lists the commands and options", error.what());
   }
   for (const Command& command : commands) {
-    if (!parser.got_subcommand(command.name)) continue;
-    refuse_shared_files(given_options(*parser.get_subcommand(command.name), command.options));
-    return command.run(program);
+    if (parser.got_subcommand(command.name)) return command.run(program);
   }
   fmt::print(stderr, "{}", parser.help());
   return Exit::bad_input;
@@ -77,11 +65,8 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
 }  // namespace
 
 Option text_option(std::string names, std::string value_name, std::string help, std::string& target) {
-  const std::string name = names.substr(names.find(',') + 1);
-  return {std::move(names), std::move(value_name), std::move(help), [name, &target](const std::string& text) {
-            if (text.empty()) throw InputError("{} is empty; give it a value", name);
-            target = text;
-          }};
+  const auto set = [names, &target](const std::string& words) { api::read_words({names}, words, target); };
+  return {std::move(names), std::move(value_name), std::move(help), set};
 }
 
 Option flag_option(std::string names, std::string help, bool& target) {
@@ -90,38 +75,14 @@ Option flag_option(std::string names, std::string help, bool& target) {
 
 Option count_option(std::string names, std::string value_name, std::string help,
                     std::function<void(std::uint64_t)> set, std::uint64_t least, std::uint64_t most) {
-  const std::string name = names.substr(names.find(',') + 1);
-  return {std::move(names), std::move(value_name), std::move(help),
-          [=, set = std::move(set)](const std::string& text) {
-            const std::uint64_t count = parse_count(text, name);
-            if (count < least) throw InputError("{} must be at least {}, not {}", name, least, text);
-            if (count > most)
-              throw InputError("{} must be at most {}, not {}", name, with_commas(most), text);
-            set(count);
-          }};
+  const auto read = [=, set = std::move(set)](const std::string& words) {
+    set(api::read_count({.names = names, .form = {.least = least, .most = most}}, words));
+  };
+  return {std::move(names), std::move(value_name), std::move(help), read};
 }
 
 Option& option_named(Options& options, std::string_view names) {
   return *std::ranges::find(options, names, &Option::names);
-}
-
-void refuse_shared_files(const std::vector<GivenOption>& given) {
-  if (std::ranges::none_of(given, &Option::is_output, &GivenOption::option)) return;
-  std::vector<std::pair<const Option*, std::filesystem::path>> files;
-  for (const auto& [option, value] : given) {
-    const bool names_file = option->is_output() || option->is_argument() || option->names == "--weights" ||
-                            option->names == "--faults";
-    if (!names_file) continue;
-    std::error_code unreachable;
-    const auto path = weakly_canonical(std::filesystem::absolute(value), unreachable);
-    if (unreachable || is_other(std::filesystem::status(path, unreachable))) continue;
-    for (const auto& [other, other_path] : files) {
-      if (path != other_path || !(option->is_output() || other->is_output())) continue;
-      throw InputError("{} and {} name the same file, {}; choose another name for the output", other->names,
-                       option->names, value);
-    }
-    files.emplace_back(option, path);
-  }
 }
 
 int run_program(int argc, const char* const* argv, Catalog catalog) {

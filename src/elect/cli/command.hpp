@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "elect/api/option.hpp"
 #include "elect/catalog/catalog.hpp"
 
 namespace elect::cli {
@@ -32,6 +33,12 @@ struct Option {
 
 using Options = std::vector<Option>;
 
+/// An option that writes into the field.
+Option option_for(const api::Option& option, auto& field) {
+  return {std::string(option.names), std::string(option.value_name), std::string(option.help),
+          [option, &field](const std::string& words) { api::read_words(option, words, field); }};
+}
+
 Option text_option(std::string names, std::string value_name, std::string help, std::string& target);
 Option flag_option(std::string names, std::string help, bool& target);
 Option count_option(std::string names, std::string value_name, std::string help,
@@ -40,14 +47,6 @@ Option count_option(std::string names, std::string value_name, std::string help,
 
 /// For a command that words a shared option its own way.
 Option& option_named(Options& options, std::string_view names);
-
-struct GivenOption {
-  const Option* option;
-  std::string value;
-};
-
-/// A slip of the shell's completion must not cost the user their network or weights.
-void refuse_shared_files(const std::vector<GivenOption>& given);
 
 /// The running program: `elect`, or a user's own with their protocol in the catalogue.
 struct Program {

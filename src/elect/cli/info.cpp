@@ -1,45 +1,30 @@
 #include "elect/cli/arguments.hpp"
-#include "elect/cli/terminal.hpp"
-#include "elect/io/network_file.hpp"
-#include "elect/report/json.hpp"
-#include "elect/report/text.hpp"
 
 namespace elect::cli {
 namespace {
 
-struct Info : Arguments {
-  std::string output_path;
+struct InfoCommand : api::InfoRequest {
+  Networks networks;
 
-  Options options() {
-    return join(
-        {network_options(),
-         {for_one_network(text_option("-o,--output", "FILE",
-                                      "Save the network: .graphml, .dot, .json or .edges", output_path)),
-          json_option()}});
+  void options(auto&& option) {
+    InfoRequest::options(option);
+    option(json_option, networks.json);
   }
 
-  Exit run(const Program& program) {
-    std::optional<NetworkFile> output;
-    if (!output_path.empty()) output.emplace(output_path);
-    return for_each_network([&](const auto& network) {
-      if (output) {
-        for (const std::string& note : output->write(*network)) tell("note", note);
-      }
-      const Shape shape = recognise(*network);
-      const auto algorithms = applicable_algorithms(program.catalog, network, shape);
-      emit_result(json ? info_json(*network, shape, algorithms)
-                       : info_text(source, *network, shape, algorithms));
+  Exit act(const Program& program) {
+    const auto show = [&] {
+      networks.show(api::info(program.catalog, *this, telling_notes()));
       return Exit::done;
-    });
+    };
+    // What is saved is one network, and the library opens the file before it reads that.
+    return output_path.empty() ? networks.for_each(*this, show) : show();
   }
 };
 
 }  // namespace
 
 Command info_command() {
-  const auto info = std::make_shared<Info>();
-  return {"info", "Show what was read, and which algorithms apply", info->options(),
-          [info](const Program& program) { return info->run(program); }};
+  return request_command<InfoCommand>("info", "Show what was read, and which algorithms apply");
 }
 
 }  // namespace elect::cli

@@ -28,7 +28,16 @@ struct Key {
 
 class Randomness {
  public:
-  enum class Stream : std::uint8_t { trials, places, delays, identities, initiators, faults };
+  enum class Stream : std::uint8_t {
+    trials,
+    places,
+    delays,
+    identities,
+    initiators,
+    faults,
+    gaps,
+    link_weights
+  };
 
   explicit constexpr Randomness(std::uint64_t seed)
       : root_(SplitMix::at(seed, 0)), trials_(branch(Stream::trials)), places_(branch(Stream::places)) {}

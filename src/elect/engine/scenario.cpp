@@ -1,13 +1,11 @@
 #include "elect/engine/scenario.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 #include <numeric>
 #include <optional>
 
 #include "elect/engine/random.hpp"
-#include "elect/support/error.hpp"
-#include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
@@ -23,56 +21,41 @@ std::optional<std::uint32_t> repeated_value(std::vector<std::uint32_t> values) {
   return repeated == values.end() ? std::nullopt : std::optional(*repeated);
 }
 
-}  // namespace
-
-IdentityChoice IdentityChoice::parse(std::string_view text, const Network& network) {
-  IdentityChoice choice;
-  if (text == "random") return choice;
-  if (text == "ascending" || text == "descending") {
-    count_up(choice.fixed, network.node_count());
-    if (text == "descending") std::ranges::reverse(choice.fixed);
-    return choice;
-  }
-  if (text.find_first_of("0123456789") == std::string_view::npos) {
-    throw InputError("--ids must be random, ascending, descending or a list such as 0,2,1, not '{}'", text);
-  }
-  for (const auto piece : split(text, ',')) {
-    const std::uint64_t identity = parse_count(piece, "each identity in --ids");
-    if (identity > std::numeric_limits<Identity>::max()) {
-      throw InputError("--ids: {} is above the largest identity, {}", piece,
-                       std::numeric_limits<Identity>::max());
-    }
-    choice.fixed.push_back(static_cast<Identity>(identity));
-  }
-  if (choice.fixed.size() != network.node_count()) {
-    throw InputError("--ids lists {} but the network has {}; give one for each node",
-                     counted(choice.fixed.size(), "number"), counted(network.node_count(), "node"));
-  }
-  return choice;
+/// Keeps the order. The numbers stay small, as people read them in traces and on pages.
+void ranks_to_identities(std::span<std::uint32_t> ranks, std::uint64_t seed) {
+  constexpr std::uint32_t stride = 5, offsets = 32;  // Two bits of jitter leave gaps of 2 to 8.
+  static_assert((stride + 1) * max_nodes + offsets < UINT32_MAX);
+  SplitMix random(seed);
+  const auto least = static_cast<Identity>(ranks.size() + random.below(offsets));
+  const Key jitter = Key::from(random.next());
+  for (std::uint32_t& rank : ranks) rank = least + stride * rank + (random_bits({rank, 0}, jitter) >> 30);
 }
+
+/// A permutation of the numbers of that many bits, chosen by the seed. Each step can be undone.
+std::uint64_t permuted(std::uint64_t number, int bits, std::uint64_t seed) {
+  const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
+  for (unsigned round = 0; round < 6; ++round) {
+    const Key key = Key::from(SplitMix::at(seed, round));
+    number = (number * (key.factor | 1) + key.offset) & mask;
+    number ^= number >> (bits + 1) / 2;
+  }
+  return number;
+}
+
+}  // namespace
 
 std::optional<Identity> IdentityChoice::repeated() const { return repeated_value(fixed); }
 
-InitiatorChoice InitiatorChoice::parse(std::string_view text, const Network& network) {
-  if (text == "all") return {network.node_count()};
-  if (constexpr std::string_view prefix = "random:"; text.starts_with(prefix)) {
-    const std::uint64_t count = parse_count(text.substr(prefix.size()), "K in --initiators random:K");
-    if (count < 1 || count > network.node_count()) {
-      throw InputError("--initiators {}: K must be from 1 to the number of nodes, {}", text,
-                       network.node_count());
-    }
-    return {static_cast<NodeIndex>(count)};
-  }
-  const auto names = split(text, ',');
-  auto nodes = network.find(names);
-  if (const auto missing = std::ranges::find(nodes, no_node); missing != nodes.end()) {
-    throw InputError("--initiators: no node is named '{}'; give all, random:K, or names such as {}",
-                     names[missing - nodes.begin()], network.name(0));
-  }
-  if (const auto twice = repeated_value(nodes)) {
-    throw InputError("--initiators lists {} twice; a node starts only once", network.name(*twice));
-  }
-  return {static_cast<NodeIndex>(nodes.size()), std::move(nodes)};
+std::optional<NodeIndex> InitiatorChoice::repeated() const { return repeated_value(fixed); }
+
+double Scenario::link_weight(NodeIndex node, Port port) const {
+  const std::uint32_t here = network->link_index(node, port);
+  if (!link_weights.empty()) return link_weights[here];
+  const auto [neighbour, back] = network->links(node)[port];
+  const std::uint32_t edge = std::min(here, network->link_index(neighbour, back));
+  const int bits = std::bit_width(std::max(2 * network->edge_count() - 1, 63U));
+  return static_cast<double>(
+      1 + permuted(edge, bits, Randomness(seed).seed_of(Randomness::Stream::link_weights, 0)));
 }
 
 std::shared_ptr<const Scenario> Scenario::under(FaultPlan plan) const {
@@ -82,11 +65,15 @@ std::shared_ptr<const Scenario> Scenario::under(FaultPlan plan) const {
 }
 
 void Scenario::draw_identities(std::uint64_t trial, std::vector<Identity>& by_node) const {
-  by_node = identities.fixed;
-  if (!by_node.empty()) return;
-  count_up(by_node, network->node_count());
-  SplitMix random(Randomness(seed).seed_of(Randomness::Stream::identities, trial));
-  random.shuffle_front(std::span(by_node), by_node.size());
+  by_node = identities.fixed.empty() ? identities.ranks : identities.fixed;
+  if (!identities.fixed.empty()) return;
+  const Randomness randomness(seed);
+  if (by_node.empty()) {
+    count_up(by_node, network->node_count());
+    SplitMix random(randomness.seed_of(Randomness::Stream::identities, trial));
+    random.shuffle_front(std::span(by_node), by_node.size());
+  }
+  ranks_to_identities(by_node, randomness.seed_of(Randomness::Stream::gaps, trial));
 }
 
 void Scenario::draw_initiators(std::uint64_t trial, std::vector<NodeIndex>& nodes) const {

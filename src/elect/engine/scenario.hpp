@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "elect/engine/faults/notice.hpp"
@@ -13,12 +12,11 @@
 
 namespace elect {
 
-/// Which identity each node has.
+/// Which identity each node has. Unless they are fixed, each trial generates them anew: from N up, with
+/// gaps and no fixed least one, so that a protocol can rely only on their order.
 struct IdentityChoice {
-  std::vector<Identity> fixed;  ///< By node. If empty, each trial shuffles 0 to N - 1 anew.
-
-  /// Reads "random", "ascending", "descending" or a list by position.
-  static IdentityChoice parse(std::string_view text, const Network& network);
+  std::vector<Identity> fixed;   ///< By node.
+  std::vector<NodeIndex> ranks;  ///< The order of generated ones, by node and from 0. If empty, it is random.
 
   std::optional<Identity> repeated() const;
 };
@@ -28,8 +26,7 @@ struct InitiatorChoice {
   NodeIndex count = 0;
   std::vector<NodeIndex> fixed;  ///< If empty, each trial draws `count` nodes anew.
 
-  /// Reads "all", "random:K" or a list of names.
-  static InitiatorChoice parse(std::string_view text, const Network& network);
+  std::optional<NodeIndex> repeated() const;
 };
 
 /// Everything about a batch of elections but the protocol.
@@ -40,11 +37,15 @@ struct Scenario {
   bool reorder = false;
   IdentityChoice identities;
   InitiatorChoice initiators;
-  std::vector<double> weights;  ///< By node; empty if all are 1. They sum to 1 or more.
+  std::vector<double> weights;       ///< By node; empty if all are 1. As chances, they sum to 1 or more.
+  std::vector<double> link_weights;  ///< By link index; empty if they follow from the seed.
   std::shared_ptr<const FaultPlan>
       faults;  ///< Set if, and only if, the protocol is one for changing networks.
 
   double weight(NodeIndex node) const { return weights.empty() ? 1 : weights[node]; }
+
+  /// The same at both ends and in every trial. Those from the seed are distinct whole numbers from 1 up.
+  double link_weight(NodeIndex node, Port port) const;
 
   std::shared_ptr<const Scenario> under(FaultPlan plan) const;
 

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <utility>
 
+#include "elect/catalog/reads.hpp"
 #include "elect/graph/generators.hpp"
 #include "elect/support/error.hpp"
-#include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
@@ -31,44 +31,42 @@ std::vector<SweepPoint> list_networks(const SweepOptions& options) {
   }
   std::vector<std::uint64_t> sizes;
   std::vector<SweepPoint> networks;
-  for (const auto piece : split(options.sizes, ',')) {
-    add_once(sizes, parse_count(piece, "each size in --sizes"), "--sizes");
-    networks.push_back({sized_generator(source, sizes.back()), sizes.back()});
+  for (const std::uint64_t size : options.sizes) {
+    add_once(sizes, size, "--sizes");
+    networks.push_back({sized_generator(source, size), size});
     check_generator(networks.back().source);
   }
   return networks;
 }
 
 /// An empty delay stands for each algorithm's default.
-std::vector<std::string> list_delays(const SweepOptions& options) {
+std::vector<DelayOption> list_delays(const SweepOptions& options) {
   if (options.delays.empty()) return {options.election.delay};
   if (!options.election.delay.empty()) throw InputError("give either --delay or --delays, not both");
-  std::vector<std::string> delays;
-  const auto pieces = split(options.delays, ',');
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    std::string delay(pieces[i]);
-    // The comma in uniform:A,B does not end the law.
-    if (delay.starts_with("uniform:") && i + 1 < pieces.size()) delay += fmt::format(",{}", pieces[++i]);
-    DelayModel::parse(delay);
-    add_once(delays, std::move(delay), "--delays");
-  }
-  return delays;
+  std::vector<std::string> laws;
+  for (const DelayOption& delay : options.delays) add_once(laws, delay.text(), "--delays");
+  return options.delays;
+}
+
+std::vector<const Algorithm*> list_algorithms(const Catalog& catalog, const SweepOptions& options) {
+  if (options.algorithms.empty()) return {&find_algorithm(catalog, options.election.algorithm)};
+  std::vector<std::string> names;
+  std::vector<const Algorithm*> algorithms;
+  for (const std::string& name : options.algorithms)
+    add_once(names, algorithms.emplace_back(&find_algorithm(catalog, name))->name, "--algorithm");
+  return algorithms;
 }
 
 std::vector<ElectionOptions> list_elections(const Catalog& catalog, const SweepOptions& options) {
-  const std::vector<std::string> delays = list_delays(options);
-  std::vector<std::string> names;
+  const std::vector<DelayOption> delays = list_delays(options);
+  const std::vector<const Algorithm*> algorithms = list_algorithms(catalog, options);
+  refuse_ignored(algorithms, options.election);
   std::vector<ElectionOptions> elections;
-  for (const auto name : split(options.election.algorithm, ',')) {
-    if (name.empty() && !options.election.algorithm.empty())
-      throw InputError("--algorithm {} has an empty name; remove the spare comma",
-                       options.election.algorithm);
-    const Algorithm& algorithm = find_algorithm(catalog, name);
-    add_once(names, algorithm.name, "--algorithm");
-    for (const std::string& delay : delays) {
-      ElectionOptions& election = elections.emplace_back(options.election);
-      election.algorithm = algorithm.name;
-      election.delay = delay.empty() ? algorithm.default_delay : delay;
+  for (const Algorithm* algorithm : algorithms) {
+    for (const DelayOption& delay : delays) {
+      ElectionOptions& election = elections.emplace_back(without_ignored(*algorithm, options.election));
+      election.algorithm = algorithm->name;
+      election.delay = delay.empty() ? DelayOption(algorithm->default_delay) : delay;
     }
   }
   return elections;
@@ -176,7 +174,8 @@ bool SweepResult::has_failures() const {
 }
 
 std::string describe(const SweepPoint& point) {
-  return fmt::format("{} on {} with delay {}", point.election.algorithm, point.source, point.election.delay);
+  return fmt::format("{} on {} with delay {}", point.election.algorithm, point.source,
+                     point.election.delay.text());
 }
 
 SweepResult run_sweep(const Catalog& catalog, const SweepOptions& options, const TrialsOptions& batch,

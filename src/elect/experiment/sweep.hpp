@@ -14,13 +14,14 @@
 
 namespace elect {
 
-/// A sweep as a user asks for it. Lists are separated by commas.
+/// A sweep as a user asks for it.
 struct SweepOptions {
   std::string source;  ///< A family of generators or, without sizes, one network.
-  std::string sizes;
-  std::string delays;
+  std::vector<std::uint64_t> sizes;
+  std::vector<std::string> algorithms;  ///< If empty, the election's.
+  std::vector<DelayOption> delays;      ///< Likewise.
   LoadOptions load;
-  ElectionOptions election;                ///< Its algorithm is a list.
+  ElectionOptions election;                ///< Each option applies to the algorithms that read it.
   std::shared_ptr<const Network> network;  ///< If set, it is what the source names.
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "elect/catalog/fault_form.hpp"
 #include "elect/io/text/source.hpp"
 #include "elect/support/text.hpp"
 #include "elect/support/words.hpp"
@@ -13,10 +14,7 @@
 namespace elect {
 namespace {
 
-using Kind = Fault::Kind;
 using Words = std::vector<std::string_view>;
-
-constexpr double latest_time = 1e12;
 
 /// A statement ends at a semicolon or a line end.
 std::vector<Words> split_statements(const Source& source) {
@@ -44,26 +42,9 @@ std::vector<Words> split_statements(const Source& source) {
   return statements;
 }
 
-/// Says what the kind takes, if that is not `count` nodes.
-const char* wanted_nodes(const Fault& fault, std::size_t count) {
-  if (fault.is_of_a_link()) return count == 2 ? nullptr : "the two ends of a link";
-  switch (fault.kind) {
-    case Kind::partition:
-      return count > 0 ? nullptr : "the nodes of one side";
-    case Kind::merge:
-      return count == 0 ? nullptr : "no nodes";
-    case Kind::boot:
-    case Kind::rotate:
-    case Kind::resign:
-      return count <= 1 ? nullptr : "at most one node";
-    default:
-      return count == 1 ? nullptr : "one node";
-  }
-}
-
 Fault parse_statement(const Words& words, std::span<const NodeIndex> found) {
   const std::optional<double> time = parse_number(words[0]);
-  if (!time || *time < 0 || *time > latest_time || words.size() < 2) {
+  if (!time || !is_fault_time(*time) || words.size() < 2) {
     throw InputError("'{}' is not a time from 0 to 1e12 and a fault, as in: 10 crash leader",
                      excerpt(fmt::to_string(fmt::join(words, " "))));
   }
@@ -75,8 +56,7 @@ Fault parse_statement(const Words& words, std::span<const NodeIndex> found) {
         "\"double quotes\"",
         excerpt(words[i]));
   }
-  if (const char* wanted = wanted_nodes(fault, fault.nodes.size()))
-    throw InputError("{} takes {}", words[1], wanted);
+  require_well_formed(fault);
   return fault;
 }
 

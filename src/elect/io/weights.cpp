@@ -1,9 +1,9 @@
 #include "elect/io/weights.hpp"
 
-#include <cmath>
 #include <filesystem>
 #include <system_error>
 
+#include "elect/catalog/options.hpp"
 #include "elect/io/tables/weight_file.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/words.hpp"
@@ -14,20 +14,6 @@ namespace {
 std::vector<double> degrees(const Network& network) {
   std::vector<double> weights(network.node_count());
   for (NodeIndex node = 0; node < weights.size(); ++node) weights[node] = network.degree(node);
-  return weights;
-}
-
-std::vector<double> attribute_weights(const std::string& key, const Network& network) {
-  std::vector<double> weights = network.data().attributes.at(key);
-  for (NodeIndex node = 0; node < weights.size(); ++node) {
-    const auto refuse = [&](const std::string& cause) {
-      throw InputError("--weights {}: the weight of node {} {}", key, network.describe(node), cause);
-    };
-    if (std::isnan(weights[node])) refuse("is missing or not a number");
-    if (std::isinf(weights[node])) refuse("is infinite");
-    if (weights[node] < 0) refuse(fmt::format("is negative: {}", weights[node]));
-    weights[node] = std::abs(weights[node]);  // Clears the sign of -0.
-  }
   return weights;
 }
 
@@ -49,7 +35,8 @@ std::string list_attributes(const Network& network) {
 std::vector<double> load_weights(const std::string& source, const Network& network,
                                  const std::string& encoding) {
   if (source == "degree") return degrees(network);
-  if (network.data().attributes.contains(source)) return attribute_weights(source, network);
+  if (network.data().attributes.contains(source))
+    return checked_weights(network.data().attributes.at(source), network, "--weights " + source);
   if (means_a_file(source)) return read_weight_file(Source::from_file(source, encoding), network);
   throw InputError("--weights: '{}' is not 'degree', a node attribute or a file. {}", source,
                    list_attributes(network));

@@ -16,7 +16,7 @@ Json columns(const SweepRow& row) {
           {"nodes", row.nodes},
           {"edges", row.edges},
           {"algorithm", row.point.election.algorithm},
-          {"delay", row.point.election.delay},
+          {"delay", row.point.election.delay.text()},
           {"trials", row.sums.trials},
           {"messages_mean", or_null(row.messages, &Estimate::mean)},
           {"messages_ci95", or_null(row.messages, ci95)},

@@ -23,6 +23,7 @@ Algorithm attiya_algorithm() {
               "Attiya's construction, reconstructed: a token waits while its hunter defeats the owner ahead",
           .needs = "a connected network; identities",
           .bound = "f(N) + 4 (f(N/2) + ... + f(N/k)) + k - 1",
+          .reads = {.identities = true, .traversal = true},
           .plan = [](const Request& request) {
             return plan_for<Attiya<ChosenTraversal>>("with " + describe_traversal(request),
                                                      message_bound(request), request.settings);

@@ -9,6 +9,7 @@ Algorithm chang_roberts_algorithm() {
           .summary = "Chang-Roberts: identities go round until they meet a larger one",
           .needs = "a ring; identities",
           .bound = "kN - k(k - 1)/2",
+          .reads = {.identities = true},
           .plan = [](const Request& request) {
             // The i-th largest identity stops at least i - 1 hops short of a lap.
             const std::uint64_t k = request.scenario.initiators.count;

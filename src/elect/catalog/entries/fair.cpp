@@ -30,6 +30,7 @@ Algorithm fair_algorithm() {
           .summary = "Leaf removal in logical time: every node is equally likely to lead, under any delays",
           .needs = "a connected network; on a tree, all nodes start; identities unless a tree or polyominoid",
           .bound = "N + D - 1 on a tree; 2E more on a polyominoid; elsewhere kkm's and 3(N - 1)",
+          .reads = {.identities = true, .traversal = true, .weights = true, .rate = true, .lifetimes = true},
           .plan = plan_fair,
           .plan_under_faults = plan_fair_under_faults};
 }

@@ -34,6 +34,7 @@ Algorithm fair_timed_algorithm() {
           .summary = "Leaf removal with real timers, as published: fair only if messages take no time",
           .needs = "a tree, in which all nodes start, or a polyominoid",
           .bound = "N on a tree; 2E more on a polyominoid",
+          .reads = {.as_printed = true, .weights = true, .rate = true, .lifetimes = true},
           .default_delay = "0",
           .plan = plan_fair_timed};
 }

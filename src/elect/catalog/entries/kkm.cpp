@@ -12,6 +12,7 @@ Algorithm kkm_algorithm() {
               "Korach-Kutten-Moran: tokens traverse the network, chase each other and merge, level by level",
           .needs = "a connected network; identities",
           .bound = "(1 + floor(log2 k)) (F + N)",
+          .reads = {.identities = true, .traversal = true, .as_printed = true},
           .plan = [](const Request& request) {
             return plan_for<Kkm<ChosenTraversal>>("with " + describe_traversal(request),
                                                   kkm_message_bound(request), request.settings);

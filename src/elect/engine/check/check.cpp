@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "elect/engine/check/counterexample.hpp"
 #include "elect/engine/check/placements.hpp"
@@ -87,7 +86,7 @@ void check_instance(const Instance& instance, std::uint64_t message_bound, const
 bool check_variants(Instance instance, std::uint64_t message_bound, const CheckOptions& options,
                     CheckResult& result) {
   const bool permute = options.all_identities && instance.protocol().description().assumes.identities;
-  if (permute) std::iota(instance.identities.begin(), instance.identities.end(), 0);
+  if (permute) std::ranges::sort(instance.identities);
   if (options.few_lifetimes) {
     instance.choose_draw = [&instance](const FixedDraw& seeded) {
       if (seeded.draw.purpose != Purpose::lifetime && seeded.draw.purpose != Purpose::rematch)

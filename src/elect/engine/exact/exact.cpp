@@ -17,17 +17,6 @@ LawSummary summarise(const DurationLaw& law, std::vector<double> probabilities) 
 
 }  // namespace
 
-std::vector<double> parse_quantiles(std::string_view text) {
-  std::vector<double> probabilities;
-  for (const std::string_view piece : split(text, ',')) {
-    const auto probability = parse_number(piece);
-    if (!probability || *probability <= 0 || *probability >= 1)
-      throw InputError("--quantiles must lie between 0 and 1, such as 0.5,0.999, not '{}'", piece);
-    probabilities.push_back(*probability);
-  }
-  return probabilities;
-}
-
 ExactResult analyse_exactly(const Election& election, const ExactOptions& options) {
   const bool law_applies = require_leaf_removal(election).rate_exponent == 1;
   if (!law_applies && (options.law_only || !options.quantiles.empty())) {
@@ -40,8 +29,7 @@ ExactResult analyse_exactly(const Election& election, const ExactOptions& option
   return result;
 }
 
-std::optional<ExactResult> law_of_generator(std::string_view source, const ExactOptions& options) {
-  if (!is_generator(source)) return std::nullopt;
+ExactResult law_of_generator(std::string_view source, const ExactOptions& options) {
   const std::uint64_t nodes = generator_nodes(source);
   return ExactResult{.nodes = nodes, .law = summarise(DurationLaw(nodes), options.quantiles)};
 }

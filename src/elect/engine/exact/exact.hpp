@@ -15,9 +15,6 @@ struct ExactOptions {
   std::function<void()> on_progress;  ///< If set, it may throw to end the work.
 };
 
-/// Reads "0.5,0.999".
-std::vector<double> parse_quantiles(std::string_view text);
-
 struct LawSummary {
   struct Quantile {
     double probability, duration;
@@ -37,8 +34,8 @@ struct ExactResult {
 /// Throws an InputError if any part that was asked for cannot be had.
 ExactResult analyse_exactly(const Election& election, const ExactOptions& options);
 
-/// The law alone, for unit weights and the paper's rate, if the source is a generator that states its
-/// number of nodes. Nothing is built, so that number has no limit.
-std::optional<ExactResult> law_of_generator(std::string_view source, const ExactOptions& options);
+/// The law alone, for unit weights and the paper's rate, of a source that is a generator.
+/// Nothing is built, so its number of nodes has no limit.
+ExactResult law_of_generator(std::string_view source, const ExactOptions& options);
 
 }  // namespace elect

@@ -16,6 +16,7 @@ struct DelayModel {
 
   /// Reads "exp:MEAN", "const:T", "uniform:A,B" or a plain number.
   static DelayModel parse(std::string_view text);
+  static DelayModel constant(double time);
 
   double mean() const { return least + (kind == Kind::uniform ? spread / 2 : spread); }
 };

@@ -160,7 +160,7 @@ class DelayAxis {
   explicit DelayAxis(const Rows& rows) {
     std::set<std::string> laws;
     for (const SweepRow* row : rows) {
-      const std::string& delay = row->point.election.delay;
+      const std::string& delay = row->point.election.delay.text();
       if (std::ranges::find(delays_, delay) == delays_.end()) delays_.push_back(delay);
       means_.insert(mean_of(delay));
       if (mean_of(delay) > 0) laws.insert(delay.substr(0, delay.find(':') + 1));
@@ -172,7 +172,7 @@ class DelayAxis {
   }
 
   double place(const SweepRow& row) const {
-    const std::string& delay = row.point.election.delay;
+    const std::string& delay = row.point.election.delay.text();
     return by_name_ ? static_cast<double>(std::ranges::find(delays_, delay) - delays_.begin())
                     : mean_of(delay);
   }

@@ -1,7 +1,6 @@
 #include "elect/report/trace/trace_reader.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "elect/catalog/reads.hpp"
 #include "elect/report/json_values.hpp"
 #include "elect/report/trace/cycle.hpp"
 #include "elect/report/trace/event_lines.hpp"
@@ -100,10 +100,10 @@ class TraceReader::Parser {
     trace_.trial = parse_count(json.at("trial").get<std::string>(), "the trace's trial");
     const Json& options = json.at("options");
     trace_.options = {.algorithm = json.at("algorithm"),
-                      .traversal = options.at("traversal"),
-                      .initiators = options.at("initiators"),
-                      .delay = options.at("delay"),
-                      .rate = options.at("rate"),
+                      .traversal = options.at("traversal").get<std::string>(),
+                      .initiators = options.at("initiators").get<std::string>(),
+                      .delay = options.at("delay").get<std::string>(),
+                      .rate = options.at("rate").get<std::string>(),
                       .reorder = options.at("reorder"),
                       .as_printed = options.at("as_printed"),
                       .seed = parse_count(json.at("seed").get<std::string>(), "the trace's seed")};
@@ -184,9 +184,9 @@ class TraceReader::Parser {
 
   void build_network() {
     require(data_.grid.empty() || data_.grid.size() == nodes_, "only some nodes have grid points");
-    if (under_faults_) trace_.options.faults = "as recorded";
-    trace_.options.weights = "weight";
-    if (!identities_.empty()) trace_.options.ids = fmt::to_string(fmt::join(identities_, ","));
+    if (under_faults_) trace_.options.faults = FaultsOption::random(0);  // The scripts stand in for them.
+    trace_.options.weights = data_.attributes["weight"];
+    if (!identities_.empty()) trace_.options.ids = identities_;
     trace_.network =
         std::make_shared<const Network>(std::move(first_link_), std::move(links_), wiring_, data_);
     const Network& network = *trace_.network;
@@ -309,7 +309,9 @@ Trace read_trace(const std::string& path) {
 }
 
 Rerun rerun(const Catalog& catalog, const Trace& trace) {
-  Election election = prepare_for_check(catalog, trace.network, trace.options);
+  // A stored trace may hold options that its algorithm ignores.
+  const Algorithm& algorithm = find_algorithm(catalog, trace.options.algorithm);
+  Election election = prepare_for_check(catalog, trace.network, without_ignored(algorithm, trace.options));
   Instance instance = election.instance(trace.trial);
   instance.fixed_draws = trace.fixed_draws;
   if (!trace.scripts.empty()) instance.set_faults({.scripts = trace.scripts});

@@ -1,0 +1,164 @@
+#include "elect/api/api.hpp"
+
+#include <array>
+#include <utility>
+
+#include "elect/api/files.hpp"
+#include "elect/api/recording.hpp"
+#include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/faults.hpp"
+#include "elect/catalog/reads.hpp"
+#include "elect/graph/generators.hpp"
+#include "elect/io/network_file.hpp"
+#include "elect/report/samples.hpp"
+#include "elect/support/error.hpp"
+
+namespace elect::api {
+namespace {
+
+const std::shared_ptr<const Network>& network_of(NetworkRequest& request, const Listener& listener) {
+  if (request.network) return request.network;
+  LoadedNetwork loaded = load_network(request.source, request.load);
+  for (const std::string& note : loaded.notes) listener.note(note);
+  return request.network = std::make_shared<const Network>(std::move(loaded.network));
+}
+
+/// One encoding serves all the files of a request.
+ElectionOptions& options_of(ElectionRequest& request) {
+  if (request.election.weights_encoding.empty()) request.election.weights_encoding = request.load.encoding;
+  return request.election;
+}
+
+/// Takes the source and the election's options out of the request.
+Prepared prepare(const Catalog& catalog, ElectionRequest& request, const Listener& listener,
+                 decltype(prepare_election)& prepare_for = prepare_election) {
+  Election election = prepare_for(catalog, network_of(request, listener), options_of(request));
+  return {std::move(request.source), std::move(request.election), std::move(election)};
+}
+
+void poll_in_runs(Plan& plan, const std::function<void()>& poll) {
+  if (!poll) return;
+  plan.make_engine = [poll, make = std::move(plan.make_engine)](std::shared_ptr<const Scenario> scenario) {
+    auto engine = make(std::move(scenario));
+    engine->keep_going = [poll] {
+      poll();
+      return true;
+    };
+    return engine;
+  };
+}
+
+}  // namespace
+
+Run run(const Catalog& catalog, RunRequest request, const Listener& listener) {
+  refuse_shared_files(files_of(request));
+  Run run{prepare(catalog, request, listener), request.trial};
+  poll_in_runs(run.election.plan, listener.poll);
+  run.election = with_faults(std::move(run.election), run.options, run.trial);
+  Recording recording(request.record, listener.poll);
+  run.result = recording.wanted() ? run.trace(recording.sink()) : run_election(run.election, run.trial);
+  recording.commit();
+  return run;
+}
+
+Trials trials(const Catalog& catalog, TrialsRequest request, const Listener& listener) {
+  refuse_shared_files(files_of(request));
+  Trials trials{prepare(catalog, request, listener)};
+  TrialsOptions& batch = request.batch;
+  if (listener.keep_going) batch.keep_going = listener.keep_going;
+  std::optional<OutputFile> samples;
+  if (!request.samples_path.empty()) {
+    if (batch.ranks == nullptr || batch.ranks->rank() == 0)
+      samples.emplace(request.samples_path).write(samples_header);
+    batch.on_samples = [&](std::uint64_t first, std::span<const Sample> block) {
+      if (samples) samples->write(sample_rows(trials.election.network(), first, block));
+    };
+  }
+  trials.result = run_trials(trials.election, batch);
+  if (samples) samples->commit();
+  return trials;
+}
+
+SweepResult sweep(const Catalog& catalog, SweepRequest request, SweepListener& listener) {
+  return run_sweep(catalog,
+                   {.source = request.source,
+                    .sizes = request.sizes,
+                    .algorithms = request.algorithms,
+                    .delays = request.delays,
+                    .load = request.load,
+                    .election = options_of(request),
+                    .network = request.network},
+                   request.batch, listener);
+}
+
+bool ExactRequest::needs_network() const {
+  return !wanted.law_only || !election.weights.empty() || !election.rate.is_fair() || !is_generator(source);
+}
+
+Exact exact(const Catalog& catalog, ExactRequest request, const Listener& listener) {
+  for (const double probability : request.wanted.quantiles) {
+    if (!(probability > 0 && probability < 1))
+      throw InputError("--quantiles must lie between 0 and 1, such as 0.5,0.999, not '{}'", probability);
+  }
+  if (listener.poll) request.wanted.on_progress = listener.poll;
+  if (!request.needs_network())
+    return {request.source, nullptr, law_of_generator(request.source, request.wanted)};
+  const Prepared prepared = prepare(catalog, request, listener);
+  return {prepared.source, request.network, analyse_exactly(prepared.election, request.wanted)};
+}
+
+Check check(const Catalog& catalog, CheckRequest request, const Listener& listener,
+            const std::function<void(const Check&)>& on_result) {
+  refuse_shared_files(files_of(request));
+  CheckOptions& search = request.search;
+  const std::array algorithm{&find_algorithm(catalog, request.election.algorithm)};
+  if (search.all_identities) refuse_ignored(algorithm, &Reads::identities, "--all-ids");
+  if (search.few_lifetimes) refuse_ignored(algorithm, &Reads::lifetimes, "--draws few");
+  search.any_initiators = request.election.initiators.is_any();
+  search.faults = request.faults.value_or(0);
+  if (request.faults) request.election.faults = FaultsOption::random(*request.faults);
+
+  Check check{prepare(catalog, request, listener, prepare_for_check), search};
+  for (const std::string& broken : broken_assumptions(check.election))
+    listener.note("checking outside its assumptions: " + broken);
+  Recording recording(request.record, listener.poll);
+  if (listener.keep_going) search.keep_going = listener.keep_going;
+  check.result = check_schedules(check.election.instance(0), check.election.plan.message_bound, search);
+  if (on_result) on_result(check);
+  if (recording.wanted() && check.result.counterexample) {
+    check.trace(recording.sink());
+    recording.commit();
+  } else if (recording.wanted()) {
+    listener.note("there is no counterexample, so no file was written");
+  }
+  return check;
+}
+
+Info info(const Catalog& catalog, InfoRequest request, const Listener& listener) {
+  refuse_shared_files(files_of(request));
+  std::optional<NetworkFile> output;
+  if (!request.output_path.empty()) output.emplace(request.output_path);
+  const auto& network = network_of(request, listener);
+  if (output) {
+    for (const std::string& note : output->write(*network)) listener.note(note);
+  }
+  const Shape shape = recognise(*network);
+  return {request.source, network, shape, applicable_algorithms(catalog, network, shape)};
+}
+
+std::optional<Replay> replay(const Catalog& catalog, ReplayRequest request, const Listener& listener) {
+  refuse_shared_files(files_of(request));
+  if (!request.page_path.empty()) {
+    PageFile page(request.page_path, request.trace_path);
+    for_each_trace_line(request.trace_path, [&](std::string_view line) { page.add_line(line); });
+    page.commit();
+    return std::nullopt;
+  }
+  const Trace trace = read_trace(request.trace_path);
+  Replay again{trace.source, rerun(catalog, trace)};
+  if (again.rerun.story.failure != trace.failure)
+    listener.note("the recorded run ended otherwise: " + trace.failure.value_or("with one leader"));
+  return again;
+}
+
+}  // namespace elect::api

@@ -1,0 +1,45 @@
+// One function for each command. The command line and the Python package both call these. Bad input throws
+// an InputError, and a failed election is a result.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "elect/api/requests.hpp"
+#include "elect/api/results.hpp"
+#include "elect/experiment/sweep.hpp"
+
+namespace elect::api {
+
+/// How a caller follows the work. Each may be left empty.
+struct Listener {
+  std::function<void(const std::string&)> on_note;
+
+  /// Hears how many trials or states are done. Returning false ends the work early, with a partial result.
+  std::function<bool(std::uint64_t)> keep_going;
+
+  /// Called now and then in work that has no partial result. It may throw to end it.
+  std::function<void()> poll;
+
+  void note(const std::string& text) const {
+    if (on_note) on_note(text);
+  }
+};
+
+Run run(const Catalog& catalog, RunRequest request, const Listener& listener = {});
+Trials trials(const Catalog& catalog, TrialsRequest request, const Listener& listener = {});
+SweepResult sweep(const Catalog& catalog, SweepRequest request, SweepListener& listener);
+Exact exact(const Catalog& catalog, ExactRequest request, const Listener& listener = {});
+
+/// `on_result` comes before a file is written, which may fail.
+Check check(const Catalog& catalog, CheckRequest request, const Listener& listener = {},
+            const std::function<void(const Check&)>& on_result = {});
+
+Info info(const Catalog& catalog, InfoRequest request, const Listener& listener = {});
+
+/// Runs the trace's schedule again or, if a page is asked for, only writes that.
+std::optional<Replay> replay(const Catalog& catalog, ReplayRequest request, const Listener& listener = {});
+
+}  // namespace elect::api

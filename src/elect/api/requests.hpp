@@ -1,0 +1,211 @@
+// What each command can be asked, and the one list of its options; see option.hpp.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "elect/api/option.hpp"
+#include "elect/engine/check/check.hpp"
+#include "elect/engine/exact/exact.hpp"
+#include "elect/experiment/batch.hpp"
+#include "elect/io/load.hpp"
+
+namespace elect::api {
+
+struct NetworkRequest {
+  std::string source;
+  LoadOptions load;
+  std::shared_ptr<const Network> network;  ///< If set, it is what the source names, and nothing is loaded.
+
+  void options(auto&& option) {
+    option({"network", "NET",
+            "A file, - for standard input, or a generator: path:N star:N tree:N\n"
+            "ring:N clique:N grid:WxH torus:NxN hypercube:D polyominoid:N random:N,M"},
+           source);
+    option({"--format", "NAME", "The file's format, if its extension does not tell"}, load.format);
+    option({"--columns", "A,B", "The titles or positions of the link ends in CSV or an edge list"},
+           load.columns);
+    option({"--encoding", "NAME", "Of the network and weights files, such as cp1252 or utf-16 (utf-8)"},
+           load.encoding);
+    option({"--graph", "N", "Only the Nth graph of a graph6 or sparse6 file (all)", {.least = 1}},
+           load.graph);
+    option({"--largest-component", "", "Keep only the largest connected part"}, load.largest_component);
+    option({"--network-seed", "N", "The seed of a random generator (1)"}, load.network_seed);
+  }
+};
+
+struct ElectionRequest : NetworkRequest {
+  ElectionOptions election;
+
+  void options(auto&& option) {
+    NetworkRequest::options(option);
+    election_options(option);
+  }
+
+  void election_options(auto&& option) {
+    option({"-a,--algorithm", "NAME", "One of those that `algorithms` lists (the first: in elect, fair)"},
+           election.algorithm);
+    option({"--traversal", "NAME", "auto, ring, clique, torus, hypercube, dfs or tarry (auto)"},
+           election.traversal);
+    option({"--seed", "N", "Repeats a result (fresh, and printed)"}, election.seed);
+    option({"--ids", "ORDER", "random, ascending, descending or a list by position (random)"}, election.ids);
+    option({"--initiators", "WHO", "all, random:K or a list of names (all)"}, election.initiators);
+    option({"--delay", "LAW", "exp:MEAN, const:T or uniform:A,B (exp:1; for fair-timed, 0)"}, election.delay);
+    option({"--reorder", "", "Let messages overtake each other on a link"}, election.reorder);
+    option({"--as-printed", "", "Turn off our repairs to kkm and fair-timed"}, election.as_printed);
+    option({"--rate", "RULE", "A leaf's death rate: weight, constant or power:A (weight)"}, election.rate);
+    option({"--weights",
+            "FROM",
+            "Chances in proportion to a node attribute, degree, or a CSV file of\nname and weight",
+            {.may_be_file = true}},
+           election.weights);
+    option({"--link-weights", "NAME",
+            "An attribute of the links, or random (weight if all have it, else random)"},
+           election.link_weights);
+  }
+
+  void fault_options(auto&& option) {
+    option({"--faults",
+            "SCRIPT",
+            "Such as '50 crash leader; 99 boot', a file of that, or random:K",
+            {.may_be_file = true}},
+           election.faults);
+  }
+};
+
+/// The files that record a run.
+struct RecordingPaths {
+  std::string trace, page;
+};
+
+struct RunRequest : ElectionRequest {
+  std::uint64_t trial = 0;
+  RecordingPaths record;
+
+  void options(auto&& option) {
+    ElectionRequest::options(option);
+    option({"--trial", "I", "Repeats trial I of a batch with this seed (0)"}, trial);
+    fault_options(option);
+    option({"--trace", "FILE", "Record the run as JSON Lines"}, record.trace);
+    option({"--replay", "FILE.html", "Show the run on a page that opens offline"}, record.page);
+  }
+};
+
+struct BatchRequest : ElectionRequest {
+  TrialsOptions batch;
+
+  void batch_options(auto&& option, std::string_view trials_help, std::string_view engine_help) {
+    option({"-n,--trials", "N", trials_help, {.least = 1}}, batch.trials);
+    option(
+        {"--threads", "N", "The result is the same for any number (all cores)", {.least = 1, .most = 4096}},
+        batch.threads);
+    option({"--engine", "NAME", engine_help, {.choices = "auto,kernel,events"}}, batch.engine);
+  }
+};
+
+struct TrialsRequest : BatchRequest {
+  std::string samples_path;
+
+  void options(auto&& option) {
+    ElectionRequest::options(option);
+    batch_options(option, "How many elections to run (10000)",
+                  "auto, kernel, or events to force the simulator (auto)");
+    option({"--samples", "FILE.csv", "Write one row for each trial"}, samples_path);
+  }
+};
+
+struct SweepRequest : BatchRequest {
+  std::vector<std::uint64_t> sizes;
+  std::vector<DelayOption> delays;
+  std::vector<std::string> algorithms;
+
+  SweepRequest() {
+    batch.trials = 100;
+    batch.engine = EngineChoice::events;  // The kernel counts no messages.
+  }
+
+  void options(auto&& option) {
+    option({"network", "FAMILY",
+            "With --sizes, a generator's name, such as ring; otherwise one file\nor generator"},
+           source);
+    NetworkRequest::options(all_but({"network"}, option));
+    option({"--sizes", "LIST", "The generator's arguments: 10,100,1e3"}, sizes);
+    option({"--delays", "LIST", "Delays to compare: 0,0.1,exp:1,uniform:1,2"}, delays);
+    option({"-a,--algorithm", "LIST", "The elections to compare: kkm,fair (the first of `algorithms`)"},
+           algorithms);
+    election_options(all_but({"--algorithm"}, option));
+    batch_options(option, "How many elections to run (100)",
+                  "events, or auto or kernel: faster, but no message counts (events)");
+  }
+};
+
+struct ExactRequest : ElectionRequest {
+  ExactOptions wanted;
+
+  void options(auto&& option) {
+    NetworkRequest::options(option);
+    election_options(only({"--rate", "--weights"}, option));
+    option({"--law-only", "", "Only the duration law, for any network of any size"}, wanted.law_only);
+    option({"--quantiles", "P,Q", "Which quantiles of the duration to give (0.5,0.9,0.99,0.999)"},
+           wanted.quantiles);
+  }
+
+  /// False if the source's name tells enough.
+  bool needs_network() const;
+};
+
+struct CheckRequest : ElectionRequest {
+  CheckOptions search;  ///< Its initiators and faults follow from the other fields.
+  std::optional<unsigned> faults;
+  RecordingPaths record;
+
+  CheckRequest() { election.initiators = "any"; }
+
+  void options(auto&& option) {
+    ElectionRequest::options(all_but({"--initiators", "--delay"}, option));
+    option({"--initiators", "WHO", "any (any nodes, at any time), all, random:K or a list of names (any)"},
+           election.initiators);
+    option({"--delay", "LAW", "Has no effect here: every order is explored"}, election.delay);
+    option({"--all-ids", "", "Check every order of identities"}, search.all_identities);
+    option({"--draws",
+            "MODE",
+            "seed, or few: every choice between two lifetimes, to explore ties (seed)",
+            {.choices = "seed,few"}},
+           search.few_lifetimes);
+    option({"--faults", "K", "Also explore every placement of up to K faults", {.most = 16}}, faults);
+    option({"--fault-kinds", "LIST", "all, links, or some such as crash,reboot (all)"}, search.fault_kinds);
+    option({"--max-memory",
+            "SIZE",
+            "Stop there, with exit status 3: 500M, 8G (half of the memory)",
+            {.least = 1, .bytes = true}},
+           search.max_bytes);
+    option(
+        {"--no-reduction", "", "Explore every interleaving, also the equivalent ones", {.turns_off = true}},
+        search.reduce);
+    option({"--trace", "FILE", "Record a counterexample as JSON Lines"}, record.trace);
+    option({"--replay", "FILE.html", "Show a counterexample on a page that opens offline"}, record.page);
+  }
+};
+
+struct InfoRequest : NetworkRequest {
+  std::string output_path;
+
+  void options(auto&& option) {
+    NetworkRequest::options(option);
+    option({"-o,--output", "FILE", "Save the network: .graphml, .dot, .json or .edges"}, output_path);
+  }
+};
+
+struct ReplayRequest {
+  std::string trace_path, page_path;
+
+  void options(auto&& option) {
+    option({"trace", "TRACE", "A file from run --trace or check --trace"}, trace_path);
+    option({"-o,--output", "FILE.html", "The page; without it, the steps are printed"}, page_path);
+  }
+};
+
+}  // namespace elect::api

@@ -1,0 +1,36 @@
+#include "elect/api/results.hpp"
+
+#include "elect/report/check_report.hpp"
+#include "elect/report/exact.hpp"
+#include "elect/report/json.hpp"
+#include "elect/report/text.hpp"
+
+namespace elect::api {
+
+std::string Run::text() const { return run_text(source, election, trial, result); }
+std::string Run::json() const { return run_json(election, trial, result); }
+RunResult Run::trace(const TraceSink& sink) const {
+  return trace_run({source, election, options}, trial, sink);
+}
+
+std::string Trials::text() const { return trials_text(source, election, result); }
+std::string Trials::json() const { return trials_json(election, result); }
+
+std::string Exact::text() const { return exact_text(source, network.get(), result); }
+std::string Exact::json() const { return exact_json(network.get(), result); }
+
+std::string Check::text() const { return check_text(source, election, search, result); }
+std::string Check::json() const { return check_json(election, search, result); }
+
+void Check::trace(const TraceSink& sink) const {
+  if (result.counterexample) trace_counterexample({source, election, options}, *result.counterexample, sink);
+}
+
+std::string Info::text() const { return info_text(source, *network, shape, algorithms); }
+std::string Info::json() const { return info_json(*network, shape, algorithms); }
+
+std::string Replay::text() const {
+  return election_heading(source, rerun.election).text() + '\n' + story_text(rerun.instance, rerun.story);
+}
+
+}  // namespace elect::api

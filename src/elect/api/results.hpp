@@ -1,0 +1,79 @@
+// What each command finds. Text and JSON are made only when asked for.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "elect/catalog/catalog.hpp"
+#include "elect/engine/check/check.hpp"
+#include "elect/engine/exact/exact.hpp"
+#include "elect/experiment/trials.hpp"
+#include "elect/report/trace/trace_reader.hpp"
+#include "elect/report/trace/trace_writer.hpp"
+
+namespace elect::api {
+
+/// What ran.
+struct Prepared {
+  std::string source;
+  ElectionOptions options;
+  Election election;
+};
+
+struct Run : Prepared {
+  std::uint64_t trial = 0;
+  RunResult result;
+
+  std::string text() const;
+  std::string json() const;
+  /// Runs it again, and records that.
+  RunResult trace(const TraceSink& sink) const;
+};
+
+struct Trials : Prepared {
+  TrialsResult result;
+
+  std::string text() const;
+  std::string json() const;
+};
+
+struct Exact {
+  std::string source;
+  std::shared_ptr<const Network> network;  ///< Null if it took none.
+  ExactResult result;
+
+  std::string text() const;
+  std::string json() const;
+};
+
+struct Check : Prepared {
+  CheckOptions search;
+  CheckResult result;
+
+  std::string text() const;
+  std::string json() const;
+  /// Records the counterexample, if there is one.
+  void trace(const TraceSink& sink) const;
+};
+
+struct Info {
+  std::string source;
+  std::shared_ptr<const Network> network;
+  Shape shape;
+  std::vector<Applicability> algorithms;
+
+  std::string text() const;
+  std::string json() const;
+};
+
+struct Replay {
+  std::string source;
+  Rerun rerun;
+
+  std::string text() const;
+};
+
+}  // namespace elect::api
