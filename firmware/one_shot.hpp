@@ -10,7 +10,7 @@
 #include "elect/algorithms/fair/rightmost_tree.hpp"
 #include "elect/compose/announcement.hpp"
 #include "elect/compose/on_spanning_tree.hpp"
-#include "elect/protocol/standing.hpp"
+#include "elect/protocol/actions.hpp"
 
 namespace elect::firmware {
 

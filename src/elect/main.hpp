@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/parameters.hpp"
 #include "elect/catalog/plan_for.hpp"
 #include "elect/cli/command.hpp"
 #include "elect/protocol/look.hpp"
@@ -26,22 +27,33 @@ Algorithm own_algorithm() {
   constexpr bool named =
       requires { std::integral_constant<char, static_cast<const char*>(Protocol::name)[0]>(); };
   static_assert(named, "a protocol needs `static constexpr const char* name`");
-  constexpr bool bounded = requires {
+  using Settings = SettingsOf<Protocol>;
+  static constexpr bool by_size = requires {
     { Protocol::message_bound(Size{}) } -> std::convertible_to<std::uint64_t>;
   };
+  static constexpr bool by_settings = requires { Protocol::message_bound(Size{}, Settings{}); };
+  constexpr bool bounded = by_size || by_settings || !specification_of<Protocol>().must_end();
   static_assert(bounded, "a protocol needs `static std::uint64_t message_bound(Size size)`");
   if constexpr (named && bounded && is_valid_protocol<Protocol>()) {
     compile_handlers<Protocol>();
     return {.name = Protocol::name,
             .summary = "This program's own protocol",
             .needs = describe(Protocol::assumes),
-            .bound = "its message_bound()",
-            .reads = {.identities = Protocol::assumes.identities, .weights = true, .lifetimes = true},
+            .bound = by_size || by_settings ? "its message_bound()" : "none",
+            .reads = {.identities = Protocol::assumes.identities,
+                      .weights = true,
+                      .lifetimes = true,
+                      .link_weights = Protocol::assumes.knows.link_weights},
+            .default_delay = Protocol::assumes.synchronous ? "const:1" : "exp:1",
+            .parameters = parameters_of<Settings>(),
             .plan = [](const Request& request) {
               const Size size{request.network.node_count(), request.network.edge_count(),
                               request.scenario.initiators.count};
-              // Its Settings, if any, keep their defaults.
-              return plan_for<Protocol>("as written", Protocol::message_bound(size));
+              const auto settings = with_parameters<Settings>(request.parameters);
+              std::uint64_t bound = unbounded;
+              if constexpr (by_size) bound = Protocol::message_bound(size);
+              if constexpr (by_settings) bound = Protocol::message_bound(size, settings);
+              return plan_for<Protocol>("as written", bound, settings);
             }};
   } else {
     return {};

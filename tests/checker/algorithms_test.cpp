@@ -6,6 +6,7 @@
 
 #include "checker/checking.hpp"
 #include "elect/catalog/catalog.hpp"
+#include "elect/engine/simulate/simulate.hpp"
 #include "elect/graph/generators.hpp"
 #include "network/grid_subgraphs.hpp"
 
@@ -51,7 +52,8 @@ TEST(Algorithms, TheReductionChangesNoResultAndSampledRunsFallWithinIt) {
         Scenario scenario = *election.scenario;
         scenario.delay = DelayModel::parse(delay);
         const Outcome run = election.plan.make_engine(std::make_shared<const Scenario>(scenario))->run(0);
-        ASSERT_EQ(find_failure(run, *election.scenario, result.most_messages), std::nullopt);
+        ASSERT_EQ(run.failure, std::nullopt);
+        EXPECT_LE(run.messages, result.most_messages);
         EXPECT_GE(run.messages, result.fewest_messages);
         EXPECT_TRUE(result.winners[run.leader]);
       }
@@ -78,9 +80,8 @@ TEST(Algorithms, FairHasOneWinnerOnEverySmallPolyominoid) {
 }
 
 auto facts(const Outcome& run) {
-  return std::tuple(run.leader, run.second_leader, run.last_port, run.followers, run.misinformed,
-                    run.complainer, run.messages, run.announcements, run.duration, run.finish_time,
-                    run.counts);
+  return std::tuple(run.leader, run.second_leader, run.last_port, run.followers, run.misinformed, run.failure,
+                    run.messages, run.announcements, run.duration, run.finish_time, run.counts);
 }
 
 TEST(ObservedRun, HasThePlainRunsOutcomeAndCanBeRepeatedAsASchedule) {
@@ -101,11 +102,11 @@ TEST(ObservedRun, HasThePlainRunsOutcomeAndCanBeRepeatedAsASchedule) {
           const Instance instance = election.instance(trial);
           Schedule schedule;
           const Outcome observed =
-              observe_run(instance, election.plan.message_bound,
-                          [&](const Observation& seen) { schedule.push_back(seen.what); });
+              simulate(instance, election.plan.message_bound,
+                       [&](const Observation& seen) { schedule.push_back(seen.scheduled()); });
           EXPECT_EQ(facts(observed), facts(run_election(election, trial).outcome));
 
-          Outcome repeated = observe_schedule(instance, schedule, [](const Observation& /*seen*/) {});
+          Outcome repeated = run_schedule(instance, schedule, election.plan.message_bound).outcome();
           repeated.duration = observed.duration;  // A schedule keeps the order, but not the times.
           repeated.finish_time = observed.finish_time;
           EXPECT_EQ(facts(repeated), facts(observed));

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "elect/engine/check/check.hpp"
-#include "elect/report/trace/cycle.hpp"
+#include "elect/engine/stepped_run.hpp"
 #include "elect/report/trace/narration.hpp"
 
 namespace elect {

@@ -5,10 +5,9 @@
 #include "checker/checking.hpp"
 #include "elect/algorithms/lasting/reelection.hpp"
 #include "elect/catalog/fault_form.hpp"
-#include "elect/catalog/faults.hpp"
 #include "elect/engine/check/placements.hpp"
 #include "elect/engine/erased.hpp"
-#include "elect/engine/faults/under_faults.hpp"
+#include "elect/engine/simulate/simulate.hpp"
 #include "elections/elections.hpp"
 
 namespace elect {
@@ -74,8 +73,7 @@ struct Flawed : Reelection<> {
 CheckResult check_flawed(Flaw flaw, const std::string& source, const std::string& kinds, unsigned faults = 1,
                          std::uint64_t seed = 1) {
   const Election election = prepare(source, {.faults = "1", .seed = seed});
-  const Instance instance(std::make_shared<Erased<UnderFaults<Flawed>>>(Flawed::Settings{{}, flaw}),
-                          election.scenario, 0);
+  const Instance instance(std::make_shared<Erased<Flawed>>(Flawed::Settings{{}, flaw}), election.scenario, 0);
   return check_both_ways(instance, election.plan.message_bound,
                          {.faults = faults, .fault_kinds = parse_fault_kinds(kinds)});
 }
@@ -125,11 +123,10 @@ TEST(CheckFaults, ABridgeThatIsReportedDownThenUpDoes) {
 std::vector<Recovery> newcomers_recover(const std::string& script, std::uint32_t min_members,
                                         std::uint64_t seed) {
   const ElectionOptions options{.faults = script, .seed = seed};
-  const Election election = with_faults(prepare("path:2", options), options, 0);
-  const Instance instance(
-      std::make_shared<Erased<UnderFaults<Flawed>>>(Flawed::Settings{{min_members}, Flaw::hesitates}),
-      election.scenario, 0);
-  return find_recoveries(*election.scenario, observe_run(instance, 1000, [](const Observation&) {}));
+  const Election election = prepare("path:2", options);
+  const Instance instance(std::make_shared<Erased<Flawed>>(Flawed::Settings{{min_members}, Flaw::hesitates}),
+                          election.instance(0).scenario().under(*election.instance(0).scenario().faults), 0);
+  return simulate(instance, 1000).recoveries;
 }
 
 TEST(Newcomers, LeadOnlyOnceReadyAndNeverDeposeALeader) {
@@ -167,8 +164,8 @@ TEST(CheckFaults, PlacesEveryFaultInEveryOrder) {
   };
   for (const auto& row : rows) {
     int placements = 0;
-    check::for_each_placement(load_network(row.network).network, row.most, parse_fault_kinds(row.kinds),
-                              [&](const FaultPlan&) { return ++placements; });
+    check::for_each_placement(load_network(row.network).network, Links::sessions, row.most,
+                              parse_fault_kinds(row.kinds), [&](const FaultPlan&) { return ++placements; });
     EXPECT_EQ(placements, row.placements) << row.network << ' ' << row.kinds << ' ' << row.most;
   }
 }

@@ -54,7 +54,7 @@ inline std::uint64_t hops_of_traversal(const std::string& traversal, const Netwo
 }
 
 inline void assert_all_know_one_leader(const Outcome& outcome, NodeIndex nodes) {
-  RC_ASSERT(outcome.complaint == nullptr);
+  RC_ASSERT(!outcome.failure);
   RC_ASSERT(outcome.leader < nodes);
   RC_ASSERT(outcome.second_leader == no_node);
   RC_ASSERT(outcome.misinformed == no_node);
@@ -64,12 +64,12 @@ inline void assert_all_know_one_leader(const Outcome& outcome, NodeIndex nodes) 
 
 /// Verifies some trials, and gives each to `check` with its initiators and identities.
 void for_each_checked_trial(const Election& election, auto check) {
-  const auto engine = election.plan.make_engine(election.scenario);
+  const auto engine = election.engine();
   std::vector<NodeIndex> initiators;
   std::vector<Identity> identities;
   for (int trial = 0; trial < 40; ++trial) {
     const Outcome& outcome = engine->run(trial);
-    RC_ASSERT(find_failure(outcome, *election.scenario, election.plan.message_bound).value_or("").empty());
+    RC_ASSERT(outcome.failure.value_or("").empty());
     election.scenario->draw_initiators(trial, initiators);
     election.scenario->draw_identities(trial, identities);
     check(outcome, initiators, identities);

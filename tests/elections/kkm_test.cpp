@@ -40,7 +40,7 @@ void check_elections(const std::string& algorithm, const std::string& traversal)
   const auto theorem_7_24 =
       static_cast<std::uint64_t>(1 + std::floor(std::log2(initiators))) * (limit + nodes);
 
-  const auto engine = election.plan.make_engine(election.scenario);
+  const auto engine = election.engine();
   for (int trial = 0; trial < 40; ++trial) {
     const Outcome& outcome = engine->run(trial);
     assert_all_know_one_leader(outcome, nodes);

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "elect/catalog/faults.hpp"
+#include "elect/engine/simulate/simulate.hpp"
 #include "elections/elections.hpp"
 
 namespace elect {
@@ -19,9 +19,9 @@ struct FaultRun {
   std::vector<Recovery> recoveries;
 
   FaultRun(const std::string& source, const ElectionOptions& options)
-      : election(with_faults(prepare(source, options), options, 0)),
+      : election(prepare(source, options)),
         result(run_election(election, 0)),
-        recoveries(find_recoveries(*election.scenario, result.outcome)) {
+        recoveries(result.outcome.recoveries) {
     EXPECT_EQ(result.failure, std::nullopt)
         << source << " --faults " << options.faults.text() << " --seed " << *options.seed;
   }
@@ -71,7 +71,7 @@ TEST(Recovery, RandomFaultsEndWithOneLeaderInEachPart) {
                         .faults = std::to_string(1 + random.below(20)),
                         .seed = seed});
 
-    const auto part = parts_after(run.election.network(), run.election.scenario->faults->faults);
+    const auto part = parts_after(run.election.network(), run.election.instance(0).scenario().faults->faults);
     std::set<NodeIndex> parts(part.begin(), part.end());
     parts.erase(no_node);
     std::multiset<NodeIndex> led;
@@ -101,11 +101,9 @@ TEST(Recovery, ASittingLeaderStays) {
                                (leader + 1) % 6, leader),
          .seed = seed});
     for (std::size_t row = 0; row < run.recoveries.size(); ++row) EXPECT_EQ(run.leader(row), leader);
-    for (const LoggedReport& change : run.result.outcome.log) {
-      const auto* standing = std::get_if<Standing<Identity>>(&change.report);
-      if (standing == nullptr || change.node != leader || change.time < 1000) continue;
-      EXPECT_EQ(standing->role, Role::leader);
-    }
+    simulate(run.election.instance(0), unbounded, [&](const Observation& seen) {
+      EXPECT_TRUE(seen.node != leader || seen.time < 1000 || seen.state.view.leads());
+    });
   }
 }
 

@@ -152,6 +152,8 @@ struct Decree {
     return {"leads"};
   }
 
+  static Rule on_timer(auto& /*node*/) { return {"is never called"}; }
+
   Rule on_message(auto& node, Port in, const Note& note) {
     if (node.identity() != 0) node.follow(note.leader);
     if (node.settings() == Flaw::endless) node.send(in, note);
@@ -163,7 +165,7 @@ TEST(FindFailure, NamesEachFlawOfABrokenProtocol) {
   const std::pair<Flaw, const char*> cases[] = {
       {Flaw::two_leaders, "two nodes lead, 0 and 1"},
       {Flaw::no_leader, "nobody leads"},
-      {Flaw::endless, "does not seem to end"},
+      {Flaw::endless, "4 messages were sent, above the bound of 3"},
       {Flaw::wasteful, "4 messages were sent, above the bound of 3"},
       {Flaw::secretive, "1 node never learnt the result"},
       {Flaw::lying, "follows someone who does not lead"},
@@ -209,7 +211,7 @@ TEST(Proposition3, AForestVanishesLikeTheLastOfIndependentNodes) {
   for (const char* source : {"path:9", "star:9", "tree:9"}) {
     const auto p_value = [&](double rate_exponent) {
       Simulator<ImmortalRoot> simulator(prepare(source, {.ids = "1,2,3,0,4,5,6,7,8"}).scenario,
-                                        {.rate_exponent = rate_exponent}, 8);
+                                        {.rate_exponent = rate_exponent}, unbounded);
       std::vector<double> times;
       for (int trial = 0; trial < 50'000; ++trial) times.push_back(simulator.run(trial).duration);
       return fit(times, [](double time) { return std::pow(1 - std::exp(-time), 8); });

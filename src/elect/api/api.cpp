@@ -6,7 +6,6 @@
 #include "elect/api/files.hpp"
 #include "elect/api/recording.hpp"
 #include "elect/catalog/assumptions.hpp"
-#include "elect/catalog/faults.hpp"
 #include "elect/catalog/reads.hpp"
 #include "elect/graph/generators.hpp"
 #include "elect/io/network_file.hpp"
@@ -36,27 +35,18 @@ Prepared prepare(const Catalog& catalog, ElectionRequest& request, const Listene
   return {std::move(request.source), std::move(request.election), std::move(election)};
 }
 
-void poll_in_runs(Plan& plan, const std::function<void()>& poll) {
-  if (!poll) return;
-  plan.make_engine = [poll, make = std::move(plan.make_engine)](std::shared_ptr<const Scenario> scenario) {
-    auto engine = make(std::move(scenario));
-    engine->keep_going = [poll] {
-      poll();
-      return true;
-    };
-    return engine;
-  };
-}
-
 }  // namespace
 
 Run run(const Catalog& catalog, RunRequest request, const Listener& listener) {
   refuse_shared_files(files_of(request));
   Run run{prepare(catalog, request, listener), request.trial};
-  poll_in_runs(run.election.plan, listener.poll);
-  run.election = with_faults(std::move(run.election), run.options, run.trial);
+  const auto keep_going = [&] {
+    if (listener.poll) listener.poll();
+    return true;
+  };
   Recording recording(request.record, listener.poll);
-  run.result = recording.wanted() ? run.trace(recording.sink()) : run_election(run.election, run.trial);
+  run.result =
+      recording.wanted() ? run.trace(recording.sink()) : run_election(run.election, run.trial, keep_going);
   recording.commit();
   return run;
 }
@@ -116,7 +106,7 @@ Check check(const Catalog& catalog, CheckRequest request, const Listener& listen
   if (search.few_lifetimes) refuse_ignored(algorithm, &Reads::lifetimes, "--draws few");
   search.any_initiators = request.election.initiators.is_any();
   search.faults = request.faults.value_or(0);
-  if (request.faults) request.election.faults = FaultsOption::random(*request.faults);
+  if (request.faults) request.election.faults = FaultsOption::random(0);  // The search places them.
 
   Check check{prepare(catalog, request, listener, prepare_for_check), search};
   for (const std::string& broken : broken_assumptions(check.election))
@@ -154,10 +144,8 @@ std::optional<Replay> replay(const Catalog& catalog, ReplayRequest request, cons
     page.commit();
     return std::nullopt;
   }
-  const Trace trace = read_trace(request.trace_path);
-  Replay again{trace.source, rerun(catalog, trace)};
-  if (again.rerun.story.failure != trace.failure)
-    listener.note("the recorded run ended otherwise: " + trace.failure.value_or("with one leader"));
+  Replay again{replay_trace(catalog, read_trace(request.trace_path))};
+  if (again.note) listener.note(*again.note);
   return again;
 }
 

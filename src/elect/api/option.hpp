@@ -26,6 +26,7 @@ struct ValueForm {
   bool bytes = false;                          ///< The count may be written as 500M.
   std::string_view choices;                    ///< "seed,few": the words for the values 0, 1 and so on.
   bool turns_off = false;                      ///< The flag makes its field false.
+  bool repeats = false;                        ///< The option may be given several times, for a list.
   bool may_be_file = false;                    ///< One that is read.
 };
 

@@ -17,7 +17,7 @@ class Recording {
   /// `on_line`, if set, may throw to end the work.
   Recording(const RecordingPaths& paths, std::function<void()> on_line) : on_line_(std::move(on_line)) {
     if (!paths.trace.empty()) trace_.emplace(paths.trace);
-    if (!paths.page.empty()) page_.emplace(paths.page, "the run");
+    if (!paths.page.empty()) page_.emplace(paths.page, std::nullopt);
   }
 
   bool wanted() const { return trace_ || page_; }

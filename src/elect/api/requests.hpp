@@ -65,9 +65,14 @@ struct ElectionRequest : NetworkRequest {
     option({"--link-weights", "NAME",
             "An attribute of the links, or random (weight if all have it, else random)"},
            election.link_weights);
-  }
-
-  void fault_options(auto&& option) {
+    option({"--param,--params",
+            "K=V",
+            "Sets a parameter of the algorithm; `algorithms` lists them",
+            {.repeats = true}},
+           election.params);
+    option({"--loss", "P", "The chance that a message is lost (0)"}, election.loss);
+    option({"--until", "T", "Stop at that time, and judge the run there (when it ends, or all is well)"},
+           election.until);
     option({"--faults",
             "SCRIPT",
             "Such as '50 crash leader; 99 boot', a file of that, or random:K",
@@ -88,7 +93,6 @@ struct RunRequest : ElectionRequest {
   void options(auto&& option) {
     ElectionRequest::options(option);
     option({"--trial", "I", "Repeats trial I of a batch with this seed (0)"}, trial);
-    fault_options(option);
     option({"--trace", "FILE", "Record the run as JSON Lines"}, record.trace);
     option({"--replay", "FILE.html", "Show the run on a page that opens offline"}, record.page);
   }
@@ -165,7 +169,7 @@ struct CheckRequest : ElectionRequest {
   CheckRequest() { election.initiators = "any"; }
 
   void options(auto&& option) {
-    ElectionRequest::options(all_but({"--initiators", "--delay"}, option));
+    ElectionRequest::options(all_but({"--initiators", "--delay", "--faults", "--until"}, option));
     option({"--initiators", "WHO", "any (any nodes, at any time), all, random:K or a list of names (any)"},
            election.initiators);
     option({"--delay", "LAW", "Has no effect here: every order is explored"}, election.delay);
@@ -177,6 +181,16 @@ struct CheckRequest : ElectionRequest {
            search.few_lifetimes);
     option({"--faults", "K", "Also explore every placement of up to K faults", {.most = 16}}, faults);
     option({"--fault-kinds", "LIST", "all, links, or some such as crash,reboot (all)"}, search.fault_kinds);
+    option({"--timing",
+            "MODE",
+            "async: timers fire at any moment; sync: in order, once no message\nis in flight (async)",
+            {.choices = "async,sync"}},
+           search.timing);
+    option({"--timeouts",
+            "K",
+            "Follow a run only until a node's timers have fired K times (no limit)",
+            {.most = 1'000'000}},
+           search.timeouts);
     option({"--max-memory",
             "SIZE",
             "Stop there, with exit status 3: 500M, 8G (half of the memory)",

@@ -29,8 +29,6 @@ void Check::trace(const TraceSink& sink) const {
 std::string Info::text() const { return info_text(source, *network, shape, algorithms); }
 std::string Info::json() const { return info_json(*network, shape, algorithms); }
 
-std::string Replay::text() const {
-  return election_heading(source, rerun.election).text() + '\n' + story_text(rerun.instance, rerun.story);
-}
+std::string Replay::text() const { return heading + '\n' + story.text(); }
 
 }  // namespace elect::api

@@ -11,7 +11,7 @@
 #include "elect/engine/check/check.hpp"
 #include "elect/engine/exact/exact.hpp"
 #include "elect/experiment/trials.hpp"
-#include "elect/report/trace/trace_reader.hpp"
+#include "elect/report/trace/replay.hpp"
 #include "elect/report/trace/trace_writer.hpp"
 
 namespace elect::api {
@@ -69,10 +69,7 @@ struct Info {
   std::string json() const;
 };
 
-struct Replay {
-  std::string source;
-  Rerun rerun;
-
+struct Replay : Replayed {
   std::string text() const;
 };
 

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "elect/algorithms/settings.hpp"
 #include "elect/engine/election.hpp"
@@ -16,6 +18,7 @@ struct Request {
   const Shape& shape;
   const Scenario& scenario;
   Settings settings;
+  std::span<const ParameterValue> parameters;  ///< The algorithm's, as the user set them.
 };
 
 /// What an algorithm reads, on any of its routes. An option for something else is refused.
@@ -37,9 +40,10 @@ struct Algorithm {
   std::string bound;  ///< Its message bound as a formula.
   Reads reads;
   std::string default_delay = "exp:1";
+  std::vector<ParameterValue> parameters;  ///< With their defaults.
 
   std::function<Plan(const Request&)> plan;
-  std::function<Plan(const Request&)> plan_under_faults;  ///< If it can recover from them.
+  std::function<Plan(const Request&)> plan_under_faults;  ///< If it has another route for faults and loss.
 };
 
 }  // namespace elect

@@ -47,9 +47,18 @@ std::string_view describe(NetworkClass network_class) {
 }
 
 std::string describe(const Assumptions& assumes) {
-  return fmt::format("{}{}{}{}", describe(assumes.network), assumes.identities ? "; identities" : "",
-                     assumes.fifo ? "; FIFO links" : "",
-                     assumes.start == Start::everyone ? "; all nodes start" : "");
+  std::string text(describe(assumes.network));
+  for (const auto& [holds, words] : {std::pair(assumes.identities, "identities"),
+                                     {assumes.fifo, "FIFO links"},
+                                     {assumes.start == Start::everyone, "all nodes start"},
+                                     {assumes.synchronous, "rounds"},
+                                     {assumes.knows.n, "nodes know N"},
+                                     {assumes.knows.diameter, "nodes know the diameter"},
+                                     {assumes.knows.neighbours, "nodes know their neighbours"},
+                                     {assumes.knows.link_weights, "links have weights"}}) {
+    if (holds) text += fmt::format("; {}", words);
+  }
+  return text;
 }
 
 std::vector<std::string> broken_assumptions(const Election& election) {
@@ -70,7 +79,7 @@ std::vector<std::string> broken_assumptions(const Election& election) {
   }
   if (assumes.fifo && scenario.reorder)
     broken.push_back(fmt::format("{} needs FIFO links; leave out --reorder, or use kkm", name));
-  if (assumes.start == Start::everyone && scenario.initiators.count != election.network().node_count()) {
+  if (assumes.everyone_starts() && scenario.initiators.count != election.network().node_count()) {
     broken.push_back(fmt::format(
         "{} needs every node of this network to start; leave out --initiators, or use kkm", name));
   }

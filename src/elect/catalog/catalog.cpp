@@ -9,8 +9,10 @@
 #include <random>
 
 #include "elect/catalog/assumptions.hpp"
+#include "elect/catalog/parameters.hpp"
 #include "elect/catalog/reads.hpp"
 #include "elect/catalog/traversals.hpp"
+#include "elect/graph/diameter.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect {
@@ -32,9 +34,19 @@ double set_weights(const Algorithm& algorithm, const ElectionOptions& options, S
   return scaled ? 1 : total;
 }
 
-void require_fit_for_faults(const Algorithm& algorithm, const ElectionOptions& options) {
-  if (!algorithm.plan_under_faults)
-    throw InputError("{} does not recover from faults; use -a fair", algorithm.name);
+void set_troubles(const ElectionOptions& options, Scenario& scenario) {
+  if (!(options.loss >= 0 && options.loss < 1))
+    throw InputError("--loss is the chance that a message is lost, from 0 to below 1, not {}", options.loss);
+  if (options.until && !is_valid_timer(*options.until))
+    throw InputError("--until must be a time from 0 on, not {}", *options.until);
+  scenario.loss = options.loss;
+  scenario.until = options.until;
+  if (options.faults.empty()) return;
+  scenario.fault_choice = {options.faults.random_count().value_or(0),
+                           options.faults.on(*scenario.network, options.weights_encoding)};
+}
+
+void require_fit_for_faults(const ElectionOptions& options) {
   const auto refuse = [](bool given, std::string_view option, std::string_view reason) {
     if (given) throw InputError("under --faults {}; leave out {}", reason, option);
   };
@@ -66,14 +78,21 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
                      options.rate.text());
   }
 
-  if (!options.faults.empty()) {
-    require_fit_for_faults(algorithm, options);
-    scenario.faults = std::make_shared<const FaultPlan>(
-        FaultPlan{.scripts = std::vector<NodeScript>(network->node_count())});
-  }
+  set_troubles(options, scenario);
+  const bool other_route = !scenario.is_calm() && algorithm.plan_under_faults;
+  if (other_route) require_fit_for_faults(options);
 
-  Plan plan =
-      (scenario.faults ? algorithm.plan_under_faults : algorithm.plan)({*network, shape, scenario, settings});
+  auto parameters = set_parameters(algorithm.name, algorithm.parameters, options.params);
+  Plan plan = (other_route ? algorithm.plan_under_faults
+                           : algorithm.plan)({*network, shape, scenario, settings, parameters});
+  if (plan.assumes.synchronous) {
+    const DelayModel round = DelayModel::constant(1);
+    if (!options.delay.empty() && (scenario.delay.least != round.least || scenario.delay.spread != 0))
+      throw InputError("{} works in rounds, where each message takes 1; leave out --delay", algorithm.name);
+    scenario.delay = round;
+  }
+  if (!scenario.is_calm() || scenario.until) plan.leaf_removal.reset();  // Its theory is of whole, calm runs.
+  if (plan.assumes.knows.diameter) scenario.diameter = find_diameter(*network, shape);
   if (plan.assumes.network == NetworkClass::polyominoid && !network->on_grid()) {
     throw InputError("{} reads compass directions, and this network has no grid points; use a grid, or kkm",
                      algorithm.name);
@@ -83,9 +102,9 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
     scenario.network = std::make_shared<const Network>(orient_ring(*network));
   }
   // They go by port, so this comes after the ports have their last numbers.
-  if (algorithm.reads.link_weights) scenario.link_weights = options.link_weights.on(*scenario.network);
-  return {algorithm.name, shape, std::make_shared<const Scenario>(std::move(scenario)), std::move(plan),
-          total_weight};
+  if (plan.assumes.knows.link_weights) scenario.link_weights = options.link_weights.on(*scenario.network);
+  return {algorithm.name,  shape,        std::make_shared<const Scenario>(std::move(scenario)),
+          std::move(plan), total_weight, std::move(parameters)};
 }
 
 }  // namespace

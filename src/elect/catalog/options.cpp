@@ -11,6 +11,7 @@
 #include "elect/catalog/fault_form.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
+#include "elect/support/words.hpp"
 
 namespace elect {
 
@@ -123,6 +124,21 @@ void RateOption::read(std::string_view words) {
 std::string RateOption::text() const {
   return is_fair() ? "weight" : exponent_ == 0 ? "constant" : fmt::format("power:{}", exponent_);
 }
+
+ParamOption::ParamOption(std::string name, double value) : name_(std::move(name)), value_(value) {
+  if (!std::isfinite(value)) throw InputError("--param: {} must be a finite number", excerpt(name_));
+}
+
+void ParamOption::read(std::string_view words) {
+  const std::size_t equals = words.find('=');
+  const std::string_view text = equals == std::string_view::npos ? "" : trim(words.substr(equals + 1));
+  const auto value = same_word(text, "true") ? 1 : same_word(text, "false") ? 0 : parse_number(text);
+  if (!value)
+    throw InputError("--param must be NAME=VALUE with a number, true or false, not '{}'", excerpt(words));
+  *this = ParamOption(std::string(trim(words.substr(0, equals))), *value);
+}
+
+std::string ParamOption::text() const { return fmt::format("{}={}", name_, value_); }
 
 FaultsOption::FaultsOption(std::vector<Fault> script) {
   if (script.empty()) return;

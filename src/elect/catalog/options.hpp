@@ -193,6 +193,24 @@ class FaultsOption {
   std::string text_;
 };
 
+/// One "NAME=VALUE". True is 1, and false is 0.
+class ParamOption {
+ public:
+  ParamOption() = default;
+  ParamOption(std::string name, double value);
+  ParamOption(const OptionWords auto& words) { read(words); }
+
+  const std::string& name() const { return name_; }
+  double value() const { return value_; }
+  std::string text() const;
+
+ private:
+  void read(std::string_view words);
+
+  std::string name_;
+  double value_ = 0;
+};
+
 /// An election as a user asks for it. api/requests.hpp gives the fields their names and help.
 struct ElectionOptions {
   std::string algorithm;  ///< If empty, the catalogue's first.
@@ -204,10 +222,13 @@ struct ElectionOptions {
   WeightsOption weights;
   LinkWeightsOption link_weights;
   std::string weights_encoding;  ///< Also of a file of faults. If empty, UTF-8.
-  FaultsOption faults;           ///< See `with_faults`.
+  FaultsOption faults;
   bool reorder = false;
   bool as_printed = false;
   std::optional<std::uint64_t> seed;  ///< If empty, a fresh one from the system.
+  std::vector<ParamOption> params;
+  double loss = 0;
+  std::optional<double> until;
 };
 
 /// Throws an InputError unless the number fits an identity.

@@ -6,31 +6,31 @@
 #include <utility>
 
 #include "elect/catalog/algorithm.hpp"
-#include "elect/compose/announcement.hpp"
+#include "elect/compose/whole.hpp"
 #include "elect/engine/erased.hpp"
 #include "elect/engine/simulate/simulator.hpp"
+#include "elect/protocol/validation.hpp"
 
 namespace elect {
 
-/// Compiles a whole protocol into the runtimes.
-template <class Protocol>
-Plan plan_as_is(const std::string& route, std::uint64_t message_bound,
-                const SettingsOf<Protocol>& settings = {}) {
-  Plan plan{.assumes = Protocol::assumes, .route = route, .message_bound = message_bound};
-  plan.make_engine = [=](const std::shared_ptr<const Scenario>& scenario) -> std::unique_ptr<Engine> {
-    return std::make_unique<Simulator<Protocol>>(scenario, settings, message_bound);
-  };
-  plan.make_protocol = [=] { return std::make_shared<const Erased<Protocol>>(settings); };
-  return plan;
-}
-
-/// The same for an election, followed by its announcement.
-template <class Protocol>
+/// Compiles a protocol into the runtimes, with the rounds and the announcement that it asks for.
+template <class Written>
 Plan plan_for(const std::string& route, std::uint64_t message_bound,
-              const SettingsOf<Protocol>& settings = {}) {
-  static_assert(is_valid_protocol<Protocol>());
-  Plan plan = plan_as_is<Announced<Protocol>>(route, message_bound, settings);
-  if constexpr (requires { Protocol::count_names; }) plan.count_names = Protocol::count_names;
+              const SettingsOf<Written>& settings = {}) {
+  static_assert(is_valid_protocol<Written>());
+  using Protocol = Whole<Written>;
+  Plan plan{.assumes = Protocol::assumes,
+            .specification = specification_of<Protocol>(),
+            .route = route,
+            .message_bound = message_bound};
+  if constexpr (requires { Written::count_names; }) plan.count_names = Written::count_names;
+  plan.make_protocol = [=] { return std::make_shared<const Erased<Protocol>>(settings); };
+  if constexpr (!states_specification<Protocol>() && timer_names_of<Protocol>().empty() &&
+                !Protocol::assumes.sessions) {
+    plan.make_engine = [=](const std::shared_ptr<const Scenario>& scenario) -> std::unique_ptr<Engine> {
+      return std::make_unique<Simulator<Protocol>>(scenario, settings, message_bound);
+    };
+  }
   return plan;
 }
 

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "elect/catalog/parameters.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect {
@@ -47,6 +48,13 @@ void refuse_ignored(std::span<const Algorithm* const> algorithms, const Election
   for_each_optional(options, [&](auto what, std::string_view name, bool given, const auto& /*field*/) {
     if (given) refuse_ignored(algorithms, what, name);
   });
+  for (const ParamOption& given : options.params) {
+    const auto declares = [&](const Algorithm* algorithm) {
+      return std::ranges::count(algorithm->parameters, given.name(), &ParameterValue::name) != 0;
+    };
+    if (std::ranges::none_of(algorithms, declares))
+      set_parameters(algorithms[0]->name, algorithms[0]->parameters, {&given, 1});
+  }
 }
 
 ElectionOptions without_ignored(const Algorithm& algorithm, ElectionOptions options) {
@@ -54,6 +62,9 @@ ElectionOptions without_ignored(const Algorithm& algorithm, ElectionOptions opti
                     [&]<class Field>(auto what, std::string_view /*name*/, bool /*given*/, Field& field) {
                       if (!(algorithm.reads.*what)) field = Field();
                     });
+  std::erase_if(options.params, [&](const ParamOption& given) {
+    return std::ranges::count(algorithm.parameters, given.name(), &ParameterValue::name) == 0;
+  });
   return options;
 }
 

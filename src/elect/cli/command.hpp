@@ -35,8 +35,12 @@ using Options = std::vector<Option>;
 
 /// An option that writes into the field.
 Option option_for(const api::Option& option, auto& field) {
-  return {std::string(option.names), std::string(option.value_name), std::string(option.help),
-          [option, &field](const std::string& words) { api::read_words(option, words, field); }};
+  return {std::string(option.names),
+          std::string(option.value_name),
+          std::string(option.help),
+          [option, &field](const std::string& words) { api::read_words(option, words, field); },
+          false,
+          option.form.repeats};
 }
 
 Option text_option(std::string names, std::string value_name, std::string help, std::string& target);

@@ -9,15 +9,14 @@ struct ReplayCommand : api::ReplayRequest {
     const auto replay = api::replay(program.catalog, *this, telling_notes());
     if (!replay) return Exit::done;
     emit(replay->text());
-    return replay->rerun.story.failure ? Exit::election_failed : Exit::done;
+    return replay->story.failure ? Exit::election_failed : Exit::done;
   }
 };
 
 }  // namespace
 
 Command replay_command() {
-  return request_command<ReplayCommand>(
-      "replay", "Make a page from a trace, or run its schedule again in the simulator");
+  return request_command<ReplayCommand>("replay", "Make a page from a trace, or tell its steps");
 }
 
 }  // namespace elect::cli

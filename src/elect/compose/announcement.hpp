@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "elect/protocol/look.hpp"
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 
@@ -17,12 +17,10 @@ struct Elected {
 };
 
 /// Runs an election in which only the winner decides, then tells every other node.
-///
-/// The news floods the network, unless the election has a cheaper way:
-/// `bool announces_on(node, port, steps)`.
 template <class Election, class Id = Identity>
 struct Announced {
   static constexpr Assumptions assumes = Election::assumes;
+  static constexpr bool wraps_election = true;
   using Announcement = Elected<std::conditional_t<assumes.identities, Id, Nothing>>;
   using Message = JoinedMessages<typename Election::Message, Messages<Announcement>>;
   using PortState = PortStateOf<Election>;
@@ -32,14 +30,32 @@ struct Announced {
   bool informed = false;
   ELECT_FIELDS(election, informed)
 
+  auto durable()
+    requires Durable<Election>
+  {
+    return election.durable();
+  }
+
   Rule on_start(auto& node) {
     auto candidate = announcing(node);
     return election.on_start(candidate);
   }
 
-  Rule on_timer(auto& node) {
+  Rule on_recover(auto& node) {
     auto candidate = announcing(node);
-    return ring_timer(election, candidate);
+    return recover(election, candidate);
+  }
+
+  Rule on_timer(auto& node, TimerId timer = unnamed_timer) {
+    auto candidate = announcing(node);
+    return ring_timer(election, candidate, timer);
+  }
+
+  template <class Node>
+    requires HearsLinks<Election, Node>
+  Rule on_link(Node& node, Port port, bool up) {
+    auto candidate = announcing(node);
+    return election.on_link(candidate, port, up);
   }
 
   Rule on_message(auto& node, Port in, const KindOf<typename Election::Message> auto& message) {
@@ -62,11 +78,7 @@ struct Announced {
   Look look(auto& node) const { return look_of(election, node); }
 
   bool announces_on(auto& node, Port port, std::uint32_t steps) const {
-    if constexpr (requires { election.announces_on(node, port, steps); }) {
-      return election.announces_on(node, port, steps);
-    } else {
-      return true;
-    }
+    return passes_announcement(election, node, port, steps);
   }
 
  private:

@@ -12,6 +12,7 @@ namespace elect {
 template <class Tree, class Election, unsigned MaxEarly = Tree::max_early_messages>
 struct OnSpanningTree {
   static constexpr Assumptions assumes = Tree::assumes;
+  static constexpr bool wraps_election = true;
   using Message = JoinedMessages<typename Tree::Message, typename Election::Message>;
   using PortState = PortStateOf<Tree>;
   using Settings = SettingsOf<Election>;
@@ -32,7 +33,7 @@ struct OnSpanningTree {
 
   Rule on_start(auto& node) { return begin_when_ready(node, tree.on_start(node)); }
 
-  Rule on_timer(auto& node) { return ring_timer(election, node); }
+  Rule on_timer(auto& node, TimerId timer = unnamed_timer) { return ring_timer(election, node, timer); }
 
   Rule on_message(auto& node, Port in, const KindOf<typename Tree::Message> auto& message) {
     return begin_when_ready(node, tree.on_message(node, in, message));

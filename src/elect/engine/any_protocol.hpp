@@ -7,11 +7,23 @@
 #include "elect/engine/schema.hpp"
 #include "elect/engine/turn.hpp"
 #include "elect/protocol/look.hpp"
+#include "elect/protocol/specifications.hpp"
 
 namespace elect {
 
-/// A protocol without its type. Every runtime but the simulator's inner loop works through this,
-/// and so is compiled once. A `state` holds the node's own state and that of its ports.
+/// Which handler to call, and with what.
+struct Cause {
+  enum class Kind : std::uint8_t { start, timer, message, recover, link, rotate, resign, reelect };
+
+  Kind kind;
+  Port port = no_port;              ///< Of a message or a link.
+  const Memory* message = nullptr;  ///< Of a message.
+  TimerId timer = unnamed_timer;
+  bool up = false;  ///< Of a link.
+};
+
+/// A protocol without its type. Everything but the simulator's fastest loop works through this, and so is
+/// compiled once. A `state` holds the node's own state and that of its ports.
 class AnyProtocol {
  public:
   struct MessageKind {
@@ -21,12 +33,19 @@ class AnyProtocol {
 
   struct Description {
     Assumptions assumes;
+    Specification specification = one_shot_election;
     Schema state;
     Schema port;
     std::vector<MessageKind> kinds;
+    std::vector<std::string> timers;  ///< Their names.
+    bool hears_links = false;
+    bool takes_requests = false;  ///< To rotate, resign and re-elect.
 
-    /// Kinds are added as they are read, and fields come and go. The schemas then say nothing, and
-    /// the values that are read serve only to tell states and messages apart.
+    /// Nobody claims its message bound, which only keeps a wrong protocol from running for ever.
+    bool guesses_bound = false;
+
+    /// Kinds and timers are added as they are met, and fields come and go. The schemas then say nothing,
+    /// and the values that are read serve only to tell states and messages apart.
     bool open = false;
   };
 
@@ -44,9 +63,14 @@ class AnyProtocol {
   /// An estimate of what it keeps outside the states' own memory.
   std::uint64_t held_bytes() const { return held_bytes_; }
 
-  virtual Rule on_start(Memory& state, Turn& turn) const = 0;
-  virtual Rule on_message(Memory& state, Turn& turn, Port in, const Memory& message) const = 0;
-  virtual Rule on_timer(Memory& state, Turn& turn) const = 0;
+  /// A cause for which the protocol has no handler changes nothing.
+  virtual Rule handle(Memory& state, Turn& turn, const Cause& cause) const = 0;
+
+  /// Leaves what survives a crash.
+  virtual void wipe(Memory& state, Turn& turn) const = 0;
+
+  /// Before the start, for a protocol with sessions: this link is up already.
+  virtual void begin_linked(Memory& state, Turn& turn, Port port) const = 0;
 
   /// Whether the protocol promises to ignore the message in this state and every later one.
   virtual bool is_stale(const Memory& state, const Memory& message) const = 0;
@@ -55,6 +79,9 @@ class AnyProtocol {
 
   /// Once its look says that it knows them.
   virtual std::vector<Port> tree_ports(const Memory& state, Turn& turn) const = 0;
+
+  /// The protocol of that `type_tag` within the state, or null.
+  virtual const void* find_part(const Memory& state, const char* type) const = 0;
 
   virtual void read_state(const Memory& state, Values& values) const = 0;
   virtual void read_port(const Memory& state, Port port, Values& values) const = 0;

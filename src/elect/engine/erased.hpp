@@ -12,11 +12,22 @@ template <class Protocol>
 class Erased : public AnyProtocol {
   using Message = typename Protocol::Message;
   using PortState = PortStateOf<Protocol>;
+  using Node = NodeOn<Protocol, Recorder<Protocol>>;
   static constexpr std::size_t state_words = words_for(sizeof(Protocol));
+  static constexpr bool takes_requests = requires(Protocol protocol, Node node) {
+    protocol.on_rotate(node), protocol.on_resign(node), protocol.on_reelect(node);
+  };
 
  public:
   explicit Erased(const SettingsOf<Protocol>& settings)
-      : AnyProtocol({Protocol::assumes, schema_of<Protocol>(), schema_of<PortState>(), kinds_of(Message{})}),
+      : AnyProtocol({.assumes = Protocol::assumes,
+                     .specification = specification_of<Protocol>(),
+                     .state = schema_of<Protocol>(),
+                     .port = schema_of<PortState>(),
+                     .kinds = kinds_of(Message{}),
+                     .timers = {timer_names_of<Protocol>().begin(), timer_names_of<Protocol>().end()},
+                     .hears_links = HearsLinks<Protocol, Node>,
+                     .takes_requests = takes_requests}),
         settings_(settings) {}
 
   Memory initial_state(Port degree) const override {
@@ -26,19 +37,34 @@ class Erased : public AnyProtocol {
     return state;
   }
 
-  Rule on_start(Memory& state, Turn& turn) const override {
-    RecordingNode<Protocol> node(turn, ports(state), settings_);
-    return protocol(state).on_start(node);
+  Rule handle(Memory& state, Turn& turn, const Cause& cause) const override {
+    Protocol& self = protocol(state);
+    Node node = node_of(state, turn);
+    if (cause.kind == Cause::Kind::message)
+      return deliver(self, node, cause.port, view<Message>(*cause.message));
+    if (cause.kind == Cause::Kind::start) return self.on_start(node);
+    if (cause.kind == Cause::Kind::timer) return ring_timer(self, node, cause.timer);
+    if (cause.kind == Cause::Kind::recover) return recover(self, node);
+    if constexpr (HearsLinks<Protocol, Node>) {
+      if (cause.kind == Cause::Kind::link) return self.on_link(node, cause.port, cause.up);
+    }
+    if constexpr (takes_requests) {
+      if (cause.kind == Cause::Kind::rotate) return self.on_rotate(node);
+      if (cause.kind == Cause::Kind::resign) return self.on_resign(node);
+      if (cause.kind == Cause::Kind::reelect) return self.on_reelect(node);
+    }
+    return {"has no handler for that"};
   }
 
-  Rule on_message(Memory& state, Turn& turn, Port in, const Memory& message) const override {
-    RecordingNode<Protocol> node(turn, ports(state), settings_);
-    return deliver(protocol(state), node, in, view<Message>(message));
+  void wipe(Memory& state, Turn& turn) const override {
+    forget(protocol(state));
+    for (Port port = 0; port < turn.degree; ++port) node_of(state, turn).port(port) = {};
   }
 
-  Rule on_timer(Memory& state, Turn& turn) const override {
-    RecordingNode<Protocol> node(turn, ports(state), settings_);
-    return ring_timer(protocol(state), node);
+  void begin_linked(Memory& state, Turn& turn, Port port) const override {
+    Node node = node_of(state, turn);
+    if constexpr (requires { protocol(state).begin_linked(node, port); })
+      protocol(state).begin_linked(node, port);
   }
 
   bool is_stale(const Memory& state, const Memory& message) const override {
@@ -47,17 +73,21 @@ class Erased : public AnyProtocol {
   }
 
   Look look(const Memory& state, Turn& turn) const override {
-    RecordingNode<Protocol> node(turn, ports(const_cast<Memory&>(state)), settings_);
+    Node node = node_of(const_cast<Memory&>(state), turn);
     return look_of(view<Protocol>(state), node);
   }
 
   std::vector<Port> tree_ports(const Memory& state, Turn& turn) const override {
-    RecordingNode<Protocol> node(turn, ports(const_cast<Memory&>(state)), settings_);
+    Node node = node_of(const_cast<Memory&>(state), turn);
     std::vector<Port> found;
     for (Port port = 0; port < turn.degree; ++port) {
-      if (view<Protocol>(state).announces_on(node, port, 0)) found.push_back(port);
+      if (passes_announcement(view<Protocol>(state), node, port, 0)) found.push_back(port);
     }
     return found;
+  }
+
+  const void* find_part(const Memory& state, const char* type) const override {
+    return part_of(view<Protocol>(state), type);
   }
 
   void read_state(const Memory& state, Values& values) const override {
@@ -86,6 +116,15 @@ class Erased : public AnyProtocol {
   static std::vector<MessageKind> kinds_of(const Messages<Kinds...>& /*any*/) {
     return {{Kinds::name, schema_of<Kinds>()}...};
   }
+
+  template <class Part>
+  static const void* part_of(const Part& part, const char* type) {
+    if (type == &type_tag<Part>) return &part;
+    if constexpr (Wrapper<Part>) return part_of(part.election, type);
+    return nullptr;
+  }
+
+  Node node_of(Memory& state, Turn& turn) const { return Node({turn, ports(state), settings_}); }
 
   static PortState* ports(Memory& state) { return reinterpret_cast<PortState*>(state.data() + state_words); }
 

@@ -7,8 +7,12 @@ namespace elect {
 void HandlerError::note_step(const Scenario& scenario, std::uint64_t trial, NodeIndex node,
                              double time) const {
   const Network& network = *scenario.network;
-  std::string cause = stimulus_ == Stimulus::start ? "starts" : "times out";
-  if (stimulus_ == Stimulus::message) {
+  using Kind = Cause::Kind;
+  std::string cause = cause_ == Kind::start     ? "starts"
+                      : cause_ == Kind::timer   ? "times out"
+                      : cause_ == Kind::recover ? "recovers"
+                                                : "hears of a link";
+  if (cause_ == Kind::message) {
     cause = fmt::format("gets {} from node {} on port {}", message_,
                         network.name(network.links(node)[in_].neighbour), in_);
   }

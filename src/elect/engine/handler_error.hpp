@@ -13,8 +13,8 @@ namespace elect {
 class HandlerError {
  public:
   /// `in` and `message` count only for a message.
-  HandlerError(Stimulus stimulus, Port in, std::string message)
-      : stimulus_(stimulus), in_(in), message_(std::move(message)) {}
+  HandlerError(Cause::Kind cause, Port in, std::string message)
+      : cause_(cause), in_(in), message_(std::move(message)) {}
   virtual ~HandlerError() = default;
 
   virtual void add_note(const std::string& note) const = 0;
@@ -22,7 +22,7 @@ class HandlerError {
   void note_step(const Scenario& scenario, std::uint64_t trial, NodeIndex node, double time) const;
 
  private:
-  Stimulus stimulus_;
+  Cause::Kind cause_;
   Port in_;
   std::string message_;
 };

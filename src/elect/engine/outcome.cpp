@@ -12,30 +12,18 @@ unsigned Outcome::phases() const {
   return end;
 }
 
-std::optional<std::string> find_failure(const Outcome& outcome, const Scenario& scenario,
-                                        std::uint64_t message_bound) {
-  const Network& network = *scenario.network;
-  if (outcome.second_leader != no_node) {
-    return fmt::format("two nodes lead, {} and {}", network.describe(outcome.leader),
-                       network.describe(outcome.second_leader));
-  }
-  if (outcome.complaint != nullptr) {
-    return fmt::format("node {} could not go on: {}", network.describe(outcome.complainer),
-                       outcome.complaint);
-  }
-  if (const std::uint64_t limit = scenario.message_limit(message_bound); outcome.messages > limit) {
-    return fmt::format("{} were sent, above the bound of {}", counted(outcome.messages, "message"),
-                       with_commas(limit));
-  }
-  if (scenario.faults) return RunHistory::at_end(scenario, outcome).failure();
-  if (outcome.leader == no_node) return "nobody leads";
-  if (outcome.misinformed != no_node) {
-    return fmt::format("node {} follows someone who does not lead", network.describe(outcome.misinformed));
-  }
-  if (const NodeIndex unaware = network.node_count() - 1 - outcome.followers; unaware != 0) {
-    return fmt::format("{} never learnt the result", counted(unaware, "node"));
-  }
-  return std::nullopt;
+std::uint64_t step_limit(const Scenario& scenario, std::uint64_t message_limit) {
+  return 4 * (std::min(message_limit, unbounded / 8) + scenario.network->edge_count()) + 1'000'000;
+}
+
+std::string describe_complaint(const Network& network, NodeIndex node, const char* complaint) {
+  return fmt::format("node {} could not go on: {}", network.describe(node), complaint);
+}
+
+std::string describe_excess(std::uint64_t message_limit) {
+  return fmt::format("{} sent, above the bound of {}",
+                     counted(message_limit + 1, "message") + (message_limit == 0 ? " was" : " were"),
+                     with_commas(message_limit));
 }
 
 }  // namespace elect

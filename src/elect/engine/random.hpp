@@ -36,7 +36,9 @@ class Randomness {
     initiators,
     faults,
     gaps,
-    link_weights
+    link_weights,
+    choices,
+    losses
   };
 
   explicit constexpr Randomness(std::uint64_t seed)

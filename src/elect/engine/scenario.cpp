@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <optional>
 
@@ -56,6 +57,13 @@ double Scenario::link_weight(NodeIndex node, Port port) const {
   const int bits = std::bit_width(std::max(2 * network->edge_count() - 1, 63U));
   return static_cast<double>(
       1 + permuted(edge, bits, Randomness(seed).seed_of(Randomness::Stream::link_weights, 0)));
+}
+
+double on_the_tick(double time) { return std::round(time * 1e9) / 1e9; }
+
+std::uint64_t Scenario::message_limit(std::uint64_t bound) const {
+  const std::uint64_t elections = faults ? 2 * faults->notice_count() + 1 : 1;
+  return bound > UINT64_MAX / elections ? UINT64_MAX : elections * bound;
 }
 
 std::shared_ptr<const Scenario> Scenario::under(FaultPlan plan) const {

@@ -29,6 +29,12 @@ struct InitiatorChoice {
   std::optional<NodeIndex> repeated() const;
 };
 
+/// When timers may fire: at any moment, or in the order of their deadlines once no message is in flight.
+enum class Timing : std::uint8_t { async, sync };
+
+/// Rounds a deadline, so that sums of the same delays are equal in any order.
+double on_the_tick(double time);
+
 /// Everything about a batch of elections but the protocol.
 struct Scenario {
   std::shared_ptr<const Network> network;
@@ -39,8 +45,16 @@ struct Scenario {
   InitiatorChoice initiators;
   std::vector<double> weights;       ///< By node; empty if all are 1. As chances, they sum to 1 or more.
   std::vector<double> link_weights;  ///< By link index; empty if they follow from the seed.
-  std::shared_ptr<const FaultPlan>
-      faults;  ///< Set if, and only if, the protocol is one for changing networks.
+  NodeIndex diameter = 0;            ///< If the protocol knows it.
+  double loss = 0;                   ///< The chance that a message is lost.
+  std::optional<double> until;       ///< A simulation stops there.
+
+  // What the user asks for, and what that comes to in one instance.
+  std::optional<FaultChoice> fault_choice;
+  std::shared_ptr<const FaultPlan> faults;
+
+  bool has_faults() const { return fault_choice || faults; }
+  bool is_calm() const { return !has_faults() && loss == 0; }
 
   double weight(NodeIndex node) const { return weights.empty() ? 1 : weights[node]; }
 
@@ -49,10 +63,8 @@ struct Scenario {
 
   std::shared_ptr<const Scenario> under(FaultPlan plan) const;
 
-  /// The most messages of a run, given those of one election. A notice raises an epoch at most twice.
-  std::uint64_t message_limit(std::uint64_t bound) const {
-    return faults ? (2 * faults->notice_count() + 1) * bound : bound;
-  }
+  /// The most messages of a run, given those of one election. Each notice of a fault may cost two more.
+  std::uint64_t message_limit(std::uint64_t bound) const;
 
   void draw_identities(std::uint64_t trial, std::vector<Identity>& by_node) const;
   void draw_initiators(std::uint64_t trial, std::vector<NodeIndex>& nodes) const;

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "elect/protocol/port.hpp"
 
@@ -15,7 +17,7 @@ std::string Field::json(std::uint64_t value) const {
     case Type::signed_whole:
       return fmt::to_string(static_cast<std::int64_t>(value));
     case Type::unsigned_whole:
-      return value == no_port ? "null" : fmt::to_string(value);
+      return optional && value == no_port ? "null" : fmt::to_string(value);
     case Type::real:
       break;
   }
@@ -25,7 +27,7 @@ std::string Field::json(std::uint64_t value) const {
 
 std::string Field::brief(std::uint64_t value) const {
   if (type == Type::real) return fmt::format("{:.4g}", std::bit_cast<double>(value));
-  return type == Type::unsigned_whole && value == no_port ? "none" : json(value);
+  return optional && value == no_port ? "none" : json(value);
 }
 
 ShownFields show(const Schema& schema, const Values& values) {
@@ -36,8 +38,17 @@ ShownFields show(const Schema& schema, const Values& values) {
 }
 
 std::string member_path(const std::string& path, std::string_view member) {
-  if (member == "election") return path;
   return path.empty() ? std::string(member) : fmt::format("{}.{}", path, member);
+}
+
+void rename_clashes(Schema& schema) {
+  std::vector<Field*> innermost_first;
+  for (Field& field : schema) innermost_first.push_back(&field);
+  std::ranges::stable_sort(innermost_first, std::greater(), &Field::wrappers);
+  std::unordered_set<std::string> taken;
+  for (Field* field : innermost_first) {
+    while (!taken.insert(field->name).second) field->name = "wrapper." + field->name;
+  }
 }
 
 }  // namespace elect

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "elect/protocol/fields.hpp"
+#include "elect/protocol/protocol.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -17,8 +17,10 @@ struct Field {
 
   std::string name;
   Type type;
+  bool optional = false;  ///< It begins as `no_port`, so that value stands for none.
+  unsigned wrappers = 0;  ///< How many hold the struct that declares it.
 
-  /// A value as JSON. `no_port`, and any other 32 bits of ones, is null.
+  /// A value as JSON.
   std::string json(std::uint64_t value) const;
 
   /// The same for people.
@@ -50,35 +52,43 @@ void append_values(const auto& value, Values& values) {
   });
 }
 
-/// The path of a member. A wrapper calls the protocol inside it `election`, and that stays unsaid.
 std::string member_path(const std::string& path, std::string_view member);
 
+/// A wrapper's fields stand beside those of the protocol inside it. Where two share a name, the wrapper's
+/// gives way, and is called "wrapper.NAME".
+void rename_clashes(Schema& schema);
+
 template <class Value>
-void append_fields(const std::string& path, Schema& schema) {
+void append_fields(const Value& initial, const std::string& path, unsigned wrappers, Schema& schema) {
   using Type = Field::Type;
   if constexpr (Scalar<Value>) {
-    schema.push_back({path, std::is_same_v<Value, bool>       ? Type::flag
-                            : std::is_floating_point_v<Value> ? Type::real
-                            : std::is_unsigned_v<Value>       ? Type::unsigned_whole
-                                                              : Type::signed_whole});
+    Field& field = schema.emplace_back(Field{path,
+                                             std::is_same_v<Value, bool>       ? Type::flag
+                                             : std::is_floating_point_v<Value> ? Type::real
+                                             : std::is_unsigned_v<Value>       ? Type::unsigned_whole
+                                                                               : Type::signed_whole,
+                                             false, wrappers});
+    if constexpr (std::is_same_v<Value, Port>) field.optional = initial == no_port;
   } else if constexpr (is_array<Value>) {
-    for (std::size_t i = 0; i < std::tuple_size_v<Value>; ++i) {
-      append_fields<typename Value::value_type>(member_path(path, std::to_string(i)), schema);
-    }
+    for (std::size_t i = 0; i < initial.size(); ++i)
+      append_fields(initial[i], member_path(path, std::to_string(i)), wrappers, schema);
   } else {
     const auto names = split(Value::field_names, ',');
-    auto name = names.begin();
-    Value value{};
-    std::apply([&]<class... Members>(
-                   Members&...) { (append_fields<Members>(member_path(path, *name++), schema), ...); },
-               value.fields());
+    auto next = names.begin();
+    const auto append_member = [&](const auto& member) {
+      const std::string_view name = *next++;
+      const bool wrapped = Wrapper<Value> && name == "election";
+      append_fields(member, wrapped ? path : member_path(path, name), wrappers + (wrapped ? 1 : 0), schema);
+    };
+    std::apply([&](const auto&... members) { (append_member(members), ...); }, initial.fields());
   }
 }
 
 template <class Value>
 Schema schema_of() {
   Schema schema;
-  append_fields<Value>("", schema);
+  append_fields(Value{}, "", 0, schema);
+  rename_clashes(schema);
   return schema;
 }
 

@@ -1,16 +1,14 @@
+// One call of a handler, with the types taken away: what it may ask, and what it did.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <functional>
-#include <optional>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
-#include "elect/engine/faults/promise.hpp"
-#include "elect/protocol/protocol.hpp"
-#include "elect/protocol/validation.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 
@@ -21,6 +19,53 @@ constexpr std::size_t words_for(std::size_t bytes) {
   return (bytes + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t);
 }
 
+/// The questions of `NodeOn`.
+class Surroundings {
+ public:
+  virtual Identity identity() const = 0;
+  virtual double weight() const = 0;
+  virtual Direction direction(Port port) const = 0;
+  virtual std::uint32_t n() const = 0;
+  virtual std::uint32_t diameter() const = 0;
+  virtual Identity neighbour(Port port) const = 0;
+  virtual double link_weight(Port port) const = 0;
+  virtual double time() = 0;
+  virtual std::uint32_t random(const Draw& draw) = 0;
+  virtual std::uint32_t choose(std::uint32_t alternatives) = 0;
+
+  /// The node knows the result of an election that ends.
+  virtual bool has_finished() const = 0;
+
+  /// All nodes have one clock, by which a synchronous protocol's messages take one unit.
+  virtual bool shares_clock() const = 0;
+
+ protected:
+  ~Surroundings() = default;
+};
+
+/// Passes the questions on to a typed runtime.
+template <NodeRuntime Runtime>
+class SurroundingsOn final : public Surroundings {
+ public:
+  explicit SurroundingsOn(Runtime runtime) : runtime_(runtime) {}
+
+  Identity identity() const override { return runtime_.identity(); }
+  double weight() const override { return runtime_.weight(); }
+  Direction direction(Port port) const override { return runtime_.direction(port); }
+  std::uint32_t n() const override { return runtime_.n(); }
+  std::uint32_t diameter() const override { return runtime_.diameter(); }
+  Identity neighbour(Port port) const override { return runtime_.neighbour(port); }
+  double link_weight(Port port) const override { return runtime_.link_weight(port); }
+  double time() override { return runtime_.time(); }
+  std::uint32_t random(const Draw& draw) override { return runtime_.random(draw); }
+  std::uint32_t choose(std::uint32_t alternatives) override { return runtime_.choose(alternatives); }
+  bool has_finished() const override { return runtime_.has_finished(); }
+  bool shares_clock() const override { return runtime_.shares_clock(); }
+
+ private:
+  Runtime runtime_;
+};
+
 namespace action {
 
 struct Send {
@@ -29,106 +74,70 @@ struct Send {
   bool announcement;
 };
 
-struct SetTimer {
-  double delay;
-};
-
-struct Follow {
-  std::optional<Identity> leader;
-};
-
-struct Fail {
-  const char* reason;
-};
-
-struct Count {
-  unsigned column, phase;
+struct Stand {
+  Standing<Identity> standing;
+  bool names_leader;
 };
 
 }  // namespace action
 
-/// Something that a handler did. A Victory means that it took the lead.
-using Action = std::variant<action::Send, action::SetTimer, Victory, action::Follow, action::Fail,
-                            action::Count, NodeReport>;
+using Action = std::variant<action::Send, action::SetTimer, action::CancelTimer, action::Stand, Victory,
+                            action::Fail, action::Count>;
 
-/// One call of a handler: what it may know, and what it did.
 struct Turn {
-  Port degree;
-  Identity identity;
-  double weight;
-  std::function<Direction(Port)> direction;
-  std::function<std::uint32_t(const Draw&)> random;
-  const NodeScript* script;  ///< Only under faults.
-  NodeIndex node;            ///< Not for handlers: no real node knows it.
-
+  Port degree = 0;
+  Surroundings* around = nullptr;
   std::vector<Action> actions;
   std::vector<Port> touched_ports;
-
-  /// The fault that the handler was called for, if any.
-  const FaultNotice* notice() const {
-    return actions.empty() ? nullptr : std::get_if<FaultNotice>(std::get_if<NodeReport>(&actions.front()));
-  }
 };
 
-/// The node that a handler sees when its actions are recorded instead of carried out.
+/// The runtime that records a handler's actions in a Turn, instead of carrying them out.
 template <class Protocol>
-class RecordingNode {
+class Recorder {
   using PortState = PortStateOf<Protocol>;
 
  public:
-  RecordingNode(Turn& turn, PortState* ports, const SettingsOf<Protocol>& settings)
+  /// There is one port more than the degree, as a spare.
+  Recorder(Turn& turn, PortState* ports, const SettingsOf<Protocol>& settings)
       : turn_(&turn), ports_(ports), settings_(&settings) {}
 
   Port degree() const { return turn_->degree; }
-  double weight() const { return turn_->weight; }
   const SettingsOf<Protocol>& settings() const { return *settings_; }
-  std::uint32_t random(const Draw& draw) const { return turn_->random(draw); }
-
-  Identity identity() const {
-    require_identities<Protocol>();
-    return turn_->identity;
-  }
-
-  Direction direction(Port port) const {
-    require_directions<Protocol>();
-    return has(port) ? turn_->direction(port) : Direction::east;
-  }
+  Identity identity() const { return turn_->around->identity(); }
+  double weight() const { return turn_->around->weight(); }
+  Direction direction(Port port) const { return turn_->around->direction(port); }
+  std::uint32_t n() const { return turn_->around->n(); }
+  std::uint32_t diameter() const { return turn_->around->diameter(); }
+  Identity neighbour(Port port) const { return turn_->around->neighbour(port); }
+  double link_weight(Port port) const { return turn_->around->link_weight(port); }
+  double time() const { return turn_->around->time(); }
+  std::uint32_t random(const Draw& draw) const { return turn_->around->random(draw); }
+  std::uint32_t choose(std::uint32_t alternatives) const { return turn_->around->choose(alternatives); }
+  bool has_finished() const { return turn_->around->has_finished(); }
+  bool shares_clock() const { return turn_->around->shares_clock(); }
+  PortState& spare_port() const { return ports_[degree()]; }
 
   PortState& port(Port port) const {
-    if (!has(port)) return ports_[degree()];  // A spare.
     turn_->touched_ports.push_back(port);
     return ports_[port];
   }
 
-  void send(Port port, const auto& message) const { transmit(port, message, false); }
-  void announce(Port port, const auto& message) const { transmit(port, message, true); }
-  void set_timer(double delay) const {
-    is_valid_timer(delay) ? record(action::SetTimer{delay}) : fail(invalid_timer);
-  }
-  void lead(const Victory& victory = {}) const { record(victory); }
-  void follow(Nothing /*anonymous leader*/) const { record(action::Follow{}); }
-  void follow(Identity leader) const { record(action::Follow{leader}); }
-  void fail(const char* reason) const { record(action::Fail{reason}); }
-  void count(unsigned column, unsigned phase) const { record(action::Count{column, phase}); }
-  const NodeScript& script() const { return *turn_->script; }
-  void report(const NodeReport& report) const { record(report); }
-
- private:
-  void record(Action action) const { turn_->actions.push_back(std::move(action)); }
-
-  bool has(Port port) const {
-    if (port >= degree()) fail(missing_port);
-    return port < degree();
-  }
-
-  void transmit(Port port, const auto& kind, bool announcement) const {
-    if (!has(port)) return;
-    const auto message = as_message<Protocol>(kind);
+  template <class Kind>
+  void transmit(Port port, const Kind& kind, bool announcement) const {
+    const typename Protocol::Message message(std::in_place_type<Kind>, kind);
     Memory memory(words_for(sizeof message));
     std::memcpy(memory.data(), &message, sizeof message);
-    record(action::Send{port, std::move(memory), announcement});
+    turn_->actions.emplace_back(action::Send{port, std::move(memory), announcement});
   }
 
+  void perform(const auto& action) const { turn_->actions.emplace_back(action); }
+  void perform(const Standing<Identity>& standing) const { perform(action::Stand{standing, true}); }
+
+  void perform(const Standing<Nothing>& standing) const {
+    perform(action::Stand{{standing.role, standing.settled, standing.members, standing.epoch}, false});
+  }
+
+ private:
   Turn* turn_;
   PortState* ports_;
   const SettingsOf<Protocol>* settings_;

@@ -6,6 +6,7 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
@@ -76,13 +77,16 @@ class Crew {
   Block run_block(std::uint64_t first_trial, std::uint64_t size) {
     Worker& worker = workers_.local();
     worker.samples.resize(size);
+    auto& chances = worker.counts.chances;
+    worker.workspace.chances.assign(chances.size(), 0);
     sampler_.run(first_trial, worker.samples, worker.workspace);
     if (worker.workspace.abandoned) return {};
     worker.counts.add(worker.samples, law_bins_);
+    std::ranges::transform(chances, worker.workspace.chances, chances.begin(), std::plus());
     Block block{first_trial, Sums::of(first_trial, worker.samples, !sampler_.uses_kernel())};
     if (keeps_samples_) block.samples = worker.samples;
     for (Sample& sample : block.samples) {
-      if (sample.winner != Sample::none) sample.winner = sampler_.node_at(sample.winner);
+      if (sample.has_winner()) sample.winner = sampler_.node_at(sample.winner);
     }
     return block;
   }

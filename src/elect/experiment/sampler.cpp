@@ -1,7 +1,9 @@
 #include "elect/experiment/sampler.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "elect/engine/faults/planning.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect {
@@ -53,14 +55,36 @@ void Sampler::run(std::uint64_t first_trial, std::span<Sample> samples, Workspac
 
 Sample Sampler::simulate(std::uint64_t trial, Workspace& workspace) const {
   if (!workspace.simulator) {
-    workspace.simulator = election_.plan.make_engine(election_.scenario);
+    workspace.simulator = election_.engine();
     workspace.simulator->keep_going = std::ref(workspace.keep_going);
   }
-  const Outcome& outcome = workspace.simulator->run(trial);
-  workspace.abandoned = outcome.abandoned;
-  if (find_failure(outcome, *election_.scenario, election_.plan.message_bound)) return {};
-  Sample sample = sample_of(outcome.leader, outcome.last_port, outcome.duration);
-  sample.messages = outcome.messages;
+  try {
+    const Outcome& outcome = workspace.simulator->run(trial);
+    workspace.abandoned = outcome.abandoned;
+    if (outcome.failure || outcome.abandoned) return {};
+    const NodeIndex leader = outcome.sole_leader();
+    Sample sample = election_.scenario->has_faults() ? sample_under_faults(outcome, workspace)
+                    : leader != no_node              ? sample_of(leader, outcome.last_port, outcome.duration)
+                                        : Sample{.winner = Sample::nobody, .duration = outcome.duration};
+    sample.messages = outcome.messages;
+    return sample;
+  } catch (const ImpossibleFault&) {
+    return {};
+  }
+}
+
+/// The winner is the leader of the largest part.
+Sample Sampler::sample_under_faults(const Outcome& outcome, Workspace& workspace) const {
+  Sample sample{.winner = Sample::nobody, .duration = outcome.recoveries.back().duration.value_or(0)};
+  const auto part = std::ranges::max_element(outcome.parts, {},
+                                             [](const ConnectedPart& part) { return part.members.size(); });
+  if (part == outcome.parts.end() || part->leader == no_node) return sample;
+  sample.winner = part->leader;
+  double total = 0;
+  for (const NodeIndex member : part->members) total += election_.scenario->weight(member);
+  for (const NodeIndex member : part->members)
+    workspace.chances[member] +=
+        total > 0 ? std::llround(std::ceil(0x1p32 * election_.scenario->weight(member) / total)) : 0;
   return sample;
 }
 

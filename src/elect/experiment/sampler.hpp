@@ -26,6 +26,9 @@ class Sampler {
     std::unique_ptr<Engine> simulator;
     std::function<bool()> keep_going = [] { return true; };  ///< See Engine::keep_going.
     bool abandoned = false;                                  ///< If so, the samples are void.
+
+    /// Under faults, by node: its fair share among those who were left to win, summed in units of 2^-32.
+    std::vector<std::uint64_t> chances;
   };
 
   Sampler(const Election& election, EngineChoice choice);
@@ -45,6 +48,7 @@ class Sampler {
 
  private:
   Sample simulate(std::uint64_t trial, Workspace& workspace) const;
+  Sample sample_under_faults(const Outcome& outcome, Workspace& workspace) const;
   Sample run_directly(std::uint64_t trial, Workspace& workspace) const;
   Sample sample_of(NodeIndex leader, Port last_port, double duration) const;
 

@@ -78,7 +78,7 @@ SweepRow summarise(const std::string& family, const SweepPoint& point, const Ele
                .point = point,
                .nodes = election.network().node_count(),
                .edges = election.network().edge_count(),
-               .message_bound = election.plan.message_bound,
+               .message_bound = election.message_bound(),
                .sums = result.sums,
                .messages = estimate_mean(result.sums.messages),
                .duration = estimate_mean(result.sums.duration),

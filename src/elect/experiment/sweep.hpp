@@ -36,7 +36,8 @@ struct SweepPoint {
 struct SweepRow {
   std::string family;
   SweepPoint point;
-  std::uint64_t nodes, edges, message_bound;
+  std::uint64_t nodes, edges;
+  std::optional<std::uint64_t> message_bound;
   Sums sums;
   std::optional<Estimate> messages, duration;
   std::optional<ChiSquareTest> fairness;

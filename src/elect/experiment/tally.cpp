@@ -5,16 +5,17 @@
 
 namespace elect {
 
-Counts::Counts(NodeIndex nodes, bool with_last_edges, bool with_law)
+Counts::Counts(NodeIndex nodes, bool with_last_edges, bool with_law, bool with_chances)
     : wins(nodes),
       last_edges(with_last_edges ? nodes : 0),
       octave_bins(OctaveBins::count),
-      quantile_bins(with_law ? QuantileBins::count : 0) {}
+      quantile_bins(with_law ? QuantileBins::count : 0),
+      chances(with_chances ? nodes : 0) {}
 
 void Counts::add(std::span<const Sample> samples, const QuantileBins* law_bins) {
   for (const Sample& sample : samples) {
     if (sample.winner == Sample::none) continue;
-    ++wins[sample.winner];
+    if (sample.has_winner()) ++wins[sample.winner];
     if (sample.last_edge != Sample::none) ++last_edges[sample.last_edge];
     ++octave_bins[OctaveBins::of(sample.duration)];
   }

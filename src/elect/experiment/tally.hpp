@@ -17,11 +17,12 @@ struct Counts {
   std::vector<std::uint64_t> last_edges;  ///< By the position of the lower end; may be empty.
   std::vector<std::uint64_t> octave_bins;
   std::vector<std::uint64_t> quantile_bins;  ///< Empty if there is no law to test.
+  std::vector<std::uint64_t> chances;        ///< Under faults; see Sampler::Workspace.
 
   static constexpr std::array lists{&Counts::wins, &Counts::last_edges, &Counts::octave_bins,
-                                    &Counts::quantile_bins};
+                                    &Counts::quantile_bins, &Counts::chances};
 
-  Counts(NodeIndex nodes, bool with_last_edges, bool with_law);
+  Counts(NodeIndex nodes, bool with_last_edges, bool with_law, bool with_chances = false);
 
   void add(std::span<const Sample> samples, const QuantileBins* law_bins);
   void merge(const Counts& other);

@@ -1,6 +1,21 @@
 #include "elect/experiment/trials.hpp"
 
+#include <numeric>
+
+#include "elect/engine/faults/planning.hpp"
+
 namespace elect {
+namespace {
+
+std::optional<std::string> failure_in(const Election& election, std::uint64_t trial) {
+  try {
+    return run_election(election, trial).failure;
+  } catch (const ImpossibleFault& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
 
 TrialsResult run_trials(const Election& election, const TrialsOptions& options) {
   const NodeIndex nodes = election.network().node_count();
@@ -12,18 +27,21 @@ TrialsResult run_trials(const Election& election, const TrialsOptions& options) 
 
   // Lemma 7 needs equal weights.
   const bool test_last_edges = sampler.has_last_edges() && election.scenario->weights.empty();
-  Counts counts(nodes, sampler.has_last_edges(), law_bins.has_value());
+  Counts counts(nodes, sampler.has_last_edges(), law_bins.has_value(), election.scenario->has_faults());
   result.sums = run_batch(sampler, options, law_bins ? &*law_bins : nullptr, counts);
   result.complete = result.sums.trials == options.trials;
-  if (result.sums.failures() != 0)
-    result.first_failure = run_election(election, result.sums.first_failure).failure;
+  if (result.sums.failures() != 0) result.first_failure = failure_in(election, result.sums.first_failure);
 
   result.wins.resize(nodes);
   for (Position position = 0; position < nodes; ++position)
     result.wins[sampler.node_at(position)] = counts.wins[position];
+  const double all_chances = std::accumulate(counts.chances.begin(), counts.chances.end(), 0.0);
+  for (NodeIndex node = 0; node < nodes && all_chances > 0; ++node)
+    result.fair_shares.push_back(static_cast<double>(counts.chances[node]) / all_chances);
   // Positions run from the centre outwards, which is how the known biases run too.
   result.fairness = test_shares(counts.wins, [&](std::size_t position) {
-    return election.scenario->weight(sampler.node_at(position));
+    return result.fair_shares.empty() ? election.scenario->weight(sampler.node_at(position))
+                                      : result.fair_shares[position];
   });
   if (test_last_edges) result.last_edge_fairness = test_uniform(std::span(counts.last_edges).subspan(1));
   result.law_test = test_law(counts.quantile_bins);

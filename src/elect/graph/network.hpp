@@ -13,10 +13,6 @@
 
 namespace elect {
 
-/// A node's position in its network, from 0. Protocols never see it.
-using NodeIndex = std::uint32_t;
-inline constexpr NodeIndex no_node = UINT32_MAX;
-
 inline constexpr std::uint64_t max_nodes = 50'000'000;
 inline constexpr std::uint64_t max_edges = 100'000'000;
 

@@ -30,8 +30,8 @@
 #include <cstdint>
 
 #include "elect/link/endpoint.hpp"
+#include "elect/protocol/actions.hpp"
 #include "elect/protocol/protocol.hpp"
-#include "elect/protocol/standing.hpp"
 
 namespace elect::link {
 

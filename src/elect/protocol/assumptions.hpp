@@ -22,12 +22,30 @@ enum class Start : std::uint8_t {
   everyone,    ///< As `woken`, but every node has to be an initiator.
 };
 
+/// What a node is told about the network, beyond its own degree.
+struct Knowledge {
+  bool n = false;
+  bool diameter = false;
+  bool neighbours = false;  ///< Their identities.
+  bool link_weights = false;
+};
+
 /// What a protocol needs in order to be right. A run that breaks this is refused.
 struct Assumptions {
   NetworkClass network = NetworkClass::connected;
   bool identities = false;  ///< Nodes have distinct, ordered identities.
   bool fifo = false;        ///< No message overtakes another on a link.
   Start start = Start::initiators;
+  Knowledge knows{};
+  bool synchronous = false;  ///< It works in rounds, which all nodes begin together.
+  bool announce = true;      ///< The toolkit tells the other nodes once one leads.
+
+  /// Links are connections. Each is down until `on_link` says otherwise, and what is under way when it goes
+  /// down never arrives.
+  bool sessions = false;
+
+  constexpr bool everyone_starts() const { return start == Start::everyone || synchronous; }
+  constexpr bool wakes() const { return start != Start::initiators || synchronous; }
 };
 
 }  // namespace elect

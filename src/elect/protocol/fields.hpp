@@ -13,6 +13,10 @@
   constexpr auto fields() { return std::tie(__VA_ARGS__); } \
   constexpr auto fields() const { return std::tie(__VA_ARGS__); }
 
+/// Lists the members of a protocol that keep their values through a reboot.
+#define ELECT_DURABLE(...) \
+  constexpr auto durable() { return std::tie(__VA_ARGS__); }
+
 namespace elect {
 
 /// Stands in for a part that a protocol does not need.

@@ -4,6 +4,10 @@
 
 namespace elect {
 
+/// A node's position in its network, from 0. Specifications see it, and handlers never do.
+using NodeIndex = std::uint32_t;
+inline constexpr NodeIndex no_node = UINT32_MAX;
+
 /// A node's own number for one of its links, from 0 to its degree - 1.
 using Port = std::uint32_t;
 inline constexpr Port no_port = UINT32_MAX;

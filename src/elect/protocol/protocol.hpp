@@ -1,13 +1,15 @@
 // What a protocol is; docs/protocols.md has the whole contract.
 //
 // A protocol is a plain struct that holds one node's state. Its handlers reach the world only
-// through their `node` argument, a small handle that each runtime supplies.
+// through their `node` argument, which node.hpp describes.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <variant>
 
+#include "elect/protocol/actions.hpp"
 #include "elect/protocol/assumptions.hpp"
 #include "elect/protocol/draw.hpp"
 #include "elect/protocol/fields.hpp"
@@ -15,27 +17,10 @@
 
 namespace elect {
 
-using Identity = std::uint32_t;
-
-enum class Role : std::uint8_t { undecided, leader, follower };
-
 /// The case that a handler took, worded to follow "node 3 gets chase from 2: ".
 struct Rule {
   const char* text;
 };
-
-/// What a winner can tell about its election.
-struct Victory {
-  static constexpr double now = -1;
-
-  double duration = now;     ///< For a protocol that keeps its own, logical time.
-  Port last_port = no_port;  ///< Where the runner-up was.
-  std::uint32_t steps = 0;   ///< A count of its own, such as hops, that the announcement carries.
-};
-
-/// A protocol may keep a few counts for each of its levels or rounds with `node.count(column, phase)`.
-inline constexpr unsigned max_count_columns = 4;
-inline constexpr unsigned max_count_phases = 64;
 
 /// The kinds of message that a protocol sends. It has an `on_message` for each.
 template <class... Kinds>
@@ -84,14 +69,67 @@ constexpr Rule deliver(Protocol& protocol, Node& node, Port in, const typename P
   return std::visit([&](const auto& kind) -> Rule { return protocol.on_message(node, in, kind); }, message);
 }
 
+/// It holds another protocol as its field `election`, and shows that one's fields as its own.
+template <class Protocol>
+concept Wrapper = Protocol::wraps_election;
+
+template <class Protocol>
+concept Durable = requires(Protocol protocol) { protocol.durable(); };
+
+template <class Protocol, class Node>
+concept HasTimers = requires(Protocol protocol, Node node) { protocol.on_timer(node); } ||
+                    requires(Protocol protocol, Node node) { protocol.on_timer(node, unnamed_timer); };
+
+template <class Protocol, class Node>
+concept HearsLinks = requires(Protocol protocol, Node node) { protocol.on_link(node, Port{}, true); };
+
+template <class Protocol>
+constexpr std::span<const char* const> timer_names_of() {
+  if constexpr (requires { Protocol::timer_names; }) {
+    return Protocol::timer_names;
+  } else if constexpr (Wrapper<Protocol>) {
+    return timer_names_of<decltype(Protocol::election)>();
+  } else {
+    return {};
+  }
+}
+
 /// Calls `on_timer`, which only a protocol that sets timers has.
 template <class Protocol, class Node>
-constexpr Rule ring_timer(Protocol& protocol, Node& node) {
-  if constexpr (requires { protocol.on_timer(node); }) {
+constexpr Rule ring_timer(Protocol& protocol, Node& node, TimerId timer = unnamed_timer) {
+  if constexpr (requires { protocol.on_timer(node, timer); }) {
+    return protocol.on_timer(node, timer);
+  } else if constexpr (requires { protocol.on_timer(node); }) {
     return protocol.on_timer(node);
   } else {
     node.fail("it set a timer but has no on_timer handler");
     return {"has no handler"};
+  }
+}
+
+/// What a crash leaves of a node's state.
+template <class Protocol>
+constexpr void forget(Protocol& protocol) {
+  Protocol fresh{};
+  if constexpr (Durable<Protocol>) fresh.durable() = protocol.durable();
+  protocol = fresh;
+}
+
+/// Boots a node that has run before.
+constexpr Rule recover(auto& protocol, auto& node) {
+  if constexpr (requires { protocol.on_recover(node); }) {
+    return protocol.on_recover(node);
+  } else {
+    return protocol.on_start(node);
+  }
+}
+
+/// The news of a win floods the network, unless the election has a cheaper way.
+constexpr bool passes_announcement(const auto& protocol, auto& node, Port port, std::uint32_t steps) {
+  if constexpr (requires { protocol.announces_on(node, port, steps); }) {
+    return protocol.announces_on(node, port, steps);
+  } else {
+    return true;
   }
 }
 
@@ -103,27 +141,6 @@ constexpr bool declares_stale(const auto& protocol, const auto& message) {
   } else {
     return false;
   }
-}
-
-/// For handlers that end with a win: `return lead(node, {"why"});`
-constexpr Rule lead(auto& node, Rule rule) {
-  node.lead();
-  return rule;
-}
-
-/// A node whose `lead` goes to an enclosing protocol instead of the runtime.
-template <class Node, class OnLead>
-struct WhenLeading : Node {
-  constexpr WhenLeading(const Node& node, OnLead on_lead) : Node(node), on_lead_(on_lead) {}
-  constexpr void lead(const Victory& victory = {}) { on_lead_(victory); }
-
- private:
-  OnLead on_lead_;
-};
-
-template <class Node, class OnLead>
-constexpr WhenLeading<Node, OnLead> when_leading(const Node& node, OnLead on_lead) {
-  return {node, on_lead};
 }
 
 }  // namespace elect

@@ -4,86 +4,63 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "elect/protocol/look.hpp"
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
+#include "elect/protocol/specification.hpp"
 
 namespace elect {
 
-// What only running can show.
-inline constexpr const char* missing_port = "it used a port that it does not have";
-inline constexpr const char* invalid_timer = "it set a timer to a negative or endless time";
-inline constexpr const char* changed_role = "it both leads and follows";
-
-constexpr bool is_valid_timer(double delay) { return delay >= 0 && delay < 1e100; }
-
-template <class Protocol>
-constexpr void require_identities() {
-  static_assert(Protocol::assumes.identities,
-                "a protocol that calls node.identity() must declare .identities = true in `assumes`");
-}
-
-template <class Protocol>
-constexpr void require_directions() {
-  static_assert(Protocol::assumes.network == NetworkClass::polyominoid,
-                "a protocol that calls node.direction() must declare .network = NetworkClass::polyominoid in "
-                "`assumes`");
-}
-
-template <class Protocol, class Kind>
-constexpr typename Protocol::Message as_message(const Kind& kind) {
-  using Message = typename Protocol::Message;
-  static_assert(KindOf<Kind, Message>,
-                "node.send() takes only the kinds listed in `using Message = Messages<...>`");
-  if constexpr (KindOf<Kind, Message>) {
-    return Message(std::in_place_type<Kind>, kind);
-  } else {
-    return {};
-  }
-}
-
 namespace detail {
 
-/// A node for trying handlers at compile time. It never runs.
+/// For trying handlers at compile time. It never runs.
 template <class Protocol>
-class StubNode {
- public:
-  Port degree() const { return 0; }
-  double weight() const { return 1; }
-  const elect::SettingsOf<Protocol>& settings() const { return *settings_; }
-  elect::PortStateOf<Protocol>& port(Port /*port*/) const { return *port_; }
-  std::uint32_t random(const Draw& /*draw*/) const { return 0; }
-  void send(Port /*port*/, const auto& message) const { as_message<Protocol>(message); }
-  void count(unsigned /*column*/, unsigned /*phase*/) const {}
-  void fail(const char* /*reason*/) const {}
+struct StubRuntime {
+  static Port degree() { return 0; }
+  static double weight() { return 1; }
+  static double time() { return 0; }
+  static Identity identity() { return 0; }
+  static Direction direction(Port /*port*/) { return {}; }
+  static std::uint32_t n() { return 0; }
+  static std::uint32_t diameter() { return 0; }
+  static Identity neighbour(Port /*port*/) { return 0; }
+  static double link_weight(Port /*port*/) { return 0; }
+  static std::uint32_t random(const Draw& /*draw*/) { return 0; }
+  static std::uint32_t choose(std::uint32_t /*alternatives*/) { return 0; }
+  static bool has_finished() { return false; }
+  static bool shares_clock() { return false; }
+  static void transmit(Port /*port*/, const auto& /*message*/, bool /*announcement*/) {}
+  static void perform(const auto& /*action*/) {}
+  const elect::SettingsOf<Protocol>& settings() const { return *shared; }
+  elect::PortStateOf<Protocol>& port(Port /*port*/) const { return *spare; }
+  elect::PortStateOf<Protocol>& spare_port() const { return *spare; }
+
+  const elect::SettingsOf<Protocol>* shared = nullptr;
+  elect::PortStateOf<Protocol>* spare = nullptr;
+};
+
+template <class Protocol>
+struct StubNode : NodeOn<Protocol, StubRuntime<Protocol>> {
   void lead(const Victory& /*victory*/ = {}) {}
+  void lead(std::integral auto /*term*/) {}
 
   void lead(const Victory& /*victory*/ = {}) const {
     static_assert(!std::is_class_v<Protocol>, "a handler that leads must take `auto& node`, without const");
   }
-
-  Identity identity() const {
-    require_identities<Protocol>();
-    return 0;
-  }
-
-  Direction direction(Port /*port*/) const {
-    require_directions<Protocol>();
-    return Direction::east;
-  }
-
-  void set_timer(double /*delay*/) const {
-    constexpr bool handled = requires(Protocol protocol, StubNode node) { protocol.on_timer(node); };
-    static_assert(handled, "a protocol that calls node.set_timer() needs `Rule on_timer(auto& node)`");
-  }
-
- private:
-  const elect::SettingsOf<Protocol>* settings_ = nullptr;
-  elect::PortStateOf<Protocol>* port_ = nullptr;
 };
+
+template <class Protocol>
+struct StubLetter {
+  Port port;
+  typename Protocol::Message message;
+};
+
+template <class Protocol>
+using StubInbox = std::span<const StubLetter<Protocol>>;
 
 struct AnyValue {
   template <class Value>
@@ -171,9 +148,10 @@ constexpr bool is_handled_kind() {
   constexpr bool named =
       requires { std::integral_constant<char, static_cast<const char*>(Kind::name)[0]>(); };
   static_assert(named, "each kind of message needs `static constexpr const char* name`");
-  constexpr bool handled = requires(Protocol protocol, StubNode<Protocol> node, const Kind kind) {
-    { protocol.on_message(node, Port{}, kind) } -> std::same_as<Rule>;
-  };
+  constexpr bool handled =
+      Protocol::assumes.synchronous || requires(Protocol protocol, StubNode<Protocol> node, const Kind kind) {
+        { protocol.on_message(node, Port{}, kind) } -> std::same_as<Rule>;
+      };
   static_assert(
       handled,
       "each kind of message needs a public `Rule on_message(auto& node, Port in, const Kind& message)`");
@@ -197,6 +175,34 @@ constexpr bool has_valid_optional_members(Protocol* protocol = nullptr, const Pr
     { protocol->on_timer(*node) } -> std::same_as<Rule>;
   };
   static_assert(timer, "on_timer must be `Rule on_timer(auto& node)`");
+  constexpr bool named_timers = !requires { Protocol::timer_names; } || requires {
+    { protocol->on_timer(*node, TimerId{}) } -> std::same_as<Rule>;
+  };
+  static_assert(named_timers, "a protocol with timer_names needs `Rule on_timer(auto& node, TimerId timer)`");
+  constexpr bool rounds =
+      !Protocol::assumes.synchronous || (!HasTimers<Protocol, StubNode<Protocol>> && requires {
+        { protocol->on_round(*node, StubInbox<Protocol>()) } -> std::same_as<Rule>;
+      });
+  static_assert(rounds,
+                "a synchronous protocol needs `Rule on_round(auto& node, const auto& inbox)`, and no timers");
+  constexpr bool links = !(
+                             requires { protocol->on_link(*node, Port{}, true); } ||
+                             requires { protocol->on_link(*node, Port{}); }) ||
+                         requires {
+                           { protocol->on_link(*node, Port{}, true) } -> std::same_as<Rule>;
+                         };
+  static_assert(links, "on_link must be `Rule on_link(auto& node, Port port, bool up)`");
+  constexpr bool recovers = !requires { protocol->on_recover(*node); } || requires {
+    { protocol->on_recover(*node) } -> std::same_as<Rule>;
+  };
+  static_assert(recovers, "on_recover must be `Rule on_recover(auto& node)`");
+  constexpr bool specifies =
+      !(
+          requires { Protocol::specification; } || requires { protocol->specification(); }) ||
+      requires {
+        { Protocol::specification() } -> std::convertible_to<Specification>;
+      };
+  static_assert(specifies, "specification must be `static constexpr Specification specification()`");
   constexpr bool look = !(
                             requires { protocol->look(*node); } || requires { protocol->look(); }) ||
                         requires {
@@ -217,7 +223,7 @@ constexpr bool has_valid_optional_members(Protocol* protocol = nullptr, const Pr
   };
   static_assert(counts,
                 "count_names must be a `static constexpr std::array` of a phase's name and up to four more");
-  return timer && look && announces && counts;
+  return timer && named_timers && rounds && links && recovers && specifies && look && announces && counts;
 }
 
 template <class Protocol>
@@ -225,9 +231,15 @@ void call_every_handler(Protocol& protocol, StubNode<Protocol>& node,
                         const typename Protocol::Message& message) {
   protocol.on_start(node);
   ring_timer(protocol, node);
-  [&]<class... Kinds>(const Messages<Kinds...>& any) {
-    (protocol.on_message(node, Port{}, *std::get_if<Kinds>(&any)), ...);
-  }(message);
+  recover(protocol, node);
+  if constexpr (HearsLinks<Protocol, StubNode<Protocol>>) protocol.on_link(node, Port{}, true);
+  if constexpr (Protocol::assumes.synchronous) {
+    protocol.on_round(node, StubInbox<Protocol>());
+  } else {
+    [&]<class... Kinds>(const Messages<Kinds...>& any) {
+      (protocol.on_message(node, Port{}, *std::get_if<Kinds>(&any)), ...);
+    }(message);
+  }
 }
 
 }  // namespace detail

@@ -32,16 +32,26 @@ std::vector<Identity> identities_of(const Election& election) {
   return identities;
 }
 
-void add_coverage(Table& table, const Election& election, const CheckOptions& options) {
+void add_coverage(Table& table, const Election& election, const CheckOptions& options,
+                  const CheckResult& result) {
   const Assumptions& assumes = election.plan.assumes;
   const std::string starts =
-      !options.any_initiators
+      assumes.synchronous ? "all nodes starting together, in rounds"
+      : !options.any_initiators
           ? counted(election.scenario->initiators.count, "initiator") + " before any delivery"
       : assumes.start == Start::everyone ? "all nodes starting at any time"
                                          : "any initiators at any time";
   table.add({"schedules", fmt::format("every order, with {} and {}",
                                       election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
-  if (election.scenario->faults) {
+  if (options.timing == Timing::sync || options.timeouts) {
+    table.add(
+        {"timers",
+         std::string(options.timing == Timing::sync ? "fire in order, once no message is in flight"
+                                                    : "fire at any moment") +
+             (options.timeouts ? fmt::format(", up to {} at each node", counted(*options.timeouts, "time"))
+                               : "")});
+  }
+  if (election.scenario->has_faults()) {
     std::vector<std::string_view> kinds;
     for (const Fault::Kind kind : options.fault_kinds)
       kinds.push_back(Fault::names[static_cast<std::size_t>(kind)]);
@@ -54,9 +64,46 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
                              : identities.size() <= 32 ? fmt::format("only {}", fmt::join(identities, ","))
                                                        : "only one order"});
   }
-  table.add({"draws", options.few_lifetimes
-                          ? "every choice between two lifetimes, so that times tie; the rest by the seed"
-                          : "only those of the seed"});
+  if (result.has_chance)
+    table.add({"choices", election.scenario->loss > 0 ? "every one, and every loss" : "every one"});
+  if (options.few_lifetimes) {
+    table.add({"draws", "every choice between two lifetimes, so that times tie; the rest by the seed"});
+  } else if (result.has_drawn) {
+    table.add({"draws", "only those of the seed"});
+  }
+}
+
+/// Whether every run was followed to its end, so that its messages and winner count.
+bool has_totals(const Election& election, const CheckResult& result) {
+  return result.verdict == Verdict::ok && election.plan.specification.must_end() && !result.cut &&
+         result.fewest_messages != UINT64_MAX;
+}
+
+/// It claims no more than was explored.
+std::string good_verdict(const Election& election, const CheckOptions& options, const CheckResult& result) {
+  const Specification& specification = election.plan.specification;
+  const bool may_go_on =
+      result.most_messages == unbounded || result.overrun_chance > 0 || !specification.must_end();
+  std::string text = "ok";
+  if (result.has_drawn)
+    text += options.few_lifetimes ? " for those draws only" : " for this seed's draws only";
+  if (result.cut) text += " as far as --timeouts reaches";
+  text += result.has_chance && may_go_on && !result.cut ? ": with probability 1, " : ": ";
+  const std::string_view runs = result.has_drawn ? "each run with them" : "every run";
+  if (is_one_shot(specification)) {
+    text += fmt::format("{} {} with exactly one leader, known to all", runs,
+                        result.cut ? "that ends does so" : "ends");
+  } else {
+    text += fmt::format("{} keeps this: {}", runs, describe(specification));
+  }
+  if (result.overrun_chance > 0) {
+    return text +
+           fmt::format("; but for a chance of at most {:.1e} that it passes {}, where the search stopped",
+                       result.overrun_chance, counted(election.plan.message_bound, "message"));
+  }
+  return election.message_bound() && result.most_messages <= *election.message_bound()
+             ? text + ", within the bound"
+             : text;
 }
 
 }  // namespace
@@ -64,7 +111,7 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
 std::string check_text(std::string_view source, const Election& election, const CheckOptions& options,
                        const CheckResult& result) {
   Table table = election_heading(source, election);
-  add_coverage(table, election, options);
+  add_coverage(table, election, options, result);
   table.add({"states", with_commas(result.states) +
                            (result.instances > 1 ? " in " + counted(result.instances, "instance") : "")});
   if (result.counterexample) {
@@ -77,53 +124,62 @@ std::string check_text(std::string_view source, const Election& election, const 
                counted(story.steps.size(), "step") + (result.counterexample->shortest
                                                           ? ", the shortest"
                                                           : "; the search for a shorter one was cut short")});
-    return table.text() + '\n' + story_text(result.counterexample->instance, story);
+    return table.text() + '\n' + story.text();
   }
   if (result.verdict != Verdict::ok) {
     table.add({"verdict", result.verdict == Verdict::interrupted
                               ? "INCOMPLETE: interrupted, with no fault found so far"
                               : "INCOMPLETE: no fault found within the memory limit; raise --max-memory, or "
-                                "use fewer nodes or initiators"});
+                                "use fewer nodes or initiators" +
+                                    std::string(election.plan.specification.must_end() || options.timeouts
+                                                    ? ""
+                                                    : "; if terms grow for ever, add --timeouts K")});
     return table.text();
   }
   table.add(
       {"miss chance", fmt::format("{:.1e}, as states are stored as 64-bit hashes", result.miss_chance)});
-  const auto [fewest, most] =
-      std::pair(with_commas(result.fewest_messages), with_commas(result.most_messages));
-  const bool changing = election.scenario->faults != nullptr;
-  table.add({"messages",
-             (fewest == most ? "always " + most : fewest + " to " + most) +
-                 (changing ? "" : fmt::format(" (bound {})", with_commas(election.plan.message_bound)))});
-  const auto winners = winner_names(election, result);
-  table.add({"can win", winners.size() > 1 && winners.size() == result.winners.size()
-                            ? "every node"
-                            : fmt::to_string(fmt::join(winners, ", "))});
-  table.add({"verdict", changing
-                            ? "ok: each part ends with exactly one leader, known to all; no two overlap "
-                              "unless the network splits or a node boots"
-                            : "ok: every run ends with exactly one leader, known to all, within the bound"});
+  if (has_totals(election, result)) {
+    const std::string fewest = with_commas(result.fewest_messages), most = with_commas(result.most_messages);
+    const auto bound = election.message_bound();
+    table.add({"messages", result.most_messages == unbounded
+                               ? fewest + " or more"
+                               : (fewest == most ? "always " + most : fewest + " to " + most) +
+                                     (bound ? fmt::format(" (bound {})", with_commas(*bound)) : "")});
+  }
+  if (const auto winners = winner_names(election, result); !winners.empty()) {
+    table.add({"can win", winners.size() > 1 && winners.size() == result.winners.size()
+                              ? "every node"
+                              : fmt::to_string(fmt::join(winners, ", "))});
+  }
+  table.add({"verdict", good_verdict(election, options, result)});
   return table.text();
 }
 
 std::string check_json(const Election& election, const CheckOptions& options, const CheckResult& result) {
   const bool ok = result.verdict == Verdict::ok;
   Json json = heading(election);
-  json.update(
-      {{"ok", ok},
-       {"complete", ok || result.counterexample},
-       {"states", result.states},
-       {"transitions", result.transitions},
-       {"instances", result.instances},
-       {"miss_chance", result.miss_chance},
-       {"identities", !election.plan.assumes.identities ? Json()
-                      : options.all_identities          ? Json("all")
-                                                        : Json(identities_of(election))},
-       {"draws", options.few_lifetimes ? "few" : "seed"},
-       {"faults", election.scenario->faults ? Json(options.faults) : Json()},
-       {"messages", ok ? Json{{"min", result.fewest_messages}, {"max", result.most_messages}} : Json()},
-       {"winners", ok ? Json(winner_names(election, result)) : Json()},
-       {"failure", nullptr},
-       {"counterexample", nullptr}});
+  json.update({{"ok", ok},
+               {"complete", ok || result.counterexample},
+               {"states", result.states},
+               {"transitions", result.transitions},
+               {"instances", result.instances},
+               {"miss_chance", result.miss_chance},
+               {"identities", !election.plan.assumes.identities ? Json()
+                              : options.all_identities          ? Json("all")
+                                                                : Json(identities_of(election))},
+               {"draws", options.few_lifetimes ? "few" : "seed"},
+               {"faults", election.scenario->has_faults() ? Json(options.faults) : Json()},
+               {"messages",
+                has_totals(election, result)
+                    ? Json{{"min", result.fewest_messages},
+                           {"max", or_null(only_if(result.most_messages != unbounded, result.most_messages))}}
+                    : Json()},
+               {"verdict", ok ? Json(good_verdict(election, options, result)) : Json()},
+               {"only_seeded_draws", result.has_drawn},
+               {"cut_by_timeouts", result.cut},
+               {"winners", ok ? Json(winner_names(election, result)) : Json()},
+               {"failure", nullptr},
+               {"counterexample", nullptr}});
   if (const auto& found = result.counterexample) {
     const Story story = story_of(election, *found);
     json["failure"] = story.failure.value();

@@ -41,6 +41,9 @@ Json trials_summary(const Election& election, const TrialsResult& result) {
                                                     {"mean", sums.messages.mean},
                                                     {"max", static_cast<std::uint64_t>(sums.messages.max)},
                                                     {"total", sums.total_messages}}}});
+  if (election.scenario->has_faults())
+    json["recovery_time"] =
+        when(any, {{"min", sums.duration.min}, {"mean", sums.duration.mean}, {"max", sums.duration.max}});
   return json;
 }
 
@@ -53,6 +56,7 @@ std::string algorithms_json(const Catalog& catalog) {
                     {"summary", algorithm.summary},
                     {"assumptions", algorithm.needs},
                     {"message_bound", algorithm.bound}});
+    if (!algorithm.parameters.empty()) list.back()["params"] = parameters_json(algorithm.parameters);
   }
   return line(list);
 }
@@ -74,7 +78,7 @@ std::string info_json(const Network& network, const Shape& shape, std::span<cons
 }
 
 std::string run_json(const Election& election, std::uint64_t trial, const RunResult& result) {
-  if (election.scenario->faults) return recovery_json(election, trial, result);
+  if (election.scenario->has_faults()) return recovery_json(election, trial, result);
   JsonFacts facts{election.network()};
   put_run(election, trial, result, facts);
   return line(facts.object);

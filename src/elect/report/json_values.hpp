@@ -22,6 +22,13 @@ Json or_null(const std::optional<Value>& value, Part part = {}) {
   return value ? Json(std::invoke(part, *value)) : Json();
 }
 
+inline Json parameters_json(std::span<const ParameterValue> parameters) {
+  Json object = Json::object();
+  for (const ParameterValue& parameter : parameters)
+    object[parameter.name] = Json::parse(parameter.value_text());
+  return object;
+}
+
 /// Takes the facts of run_facts.hpp.
 struct JsonFacts {
   const Network& network;
@@ -43,6 +50,7 @@ struct JsonFacts {
 inline Json heading(const Election& election) {
   JsonFacts facts{election.network()};
   put_heading(election, facts);
+  if (!election.parameters.empty()) facts.object["params"] = parameters_json(election.parameters);
   return std::move(facts.object);
 }
 

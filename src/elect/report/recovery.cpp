@@ -16,13 +16,13 @@ std::vector<std::string> names_of(std::span<const NodeIndex> nodes, const Networ
   return names;
 }
 
+}  // namespace
+
 std::string leaders_text(std::span<const NodeIndex> leaders, const Network& network) {
   constexpr std::size_t most_named = 8;
-  if (leaders.size() > most_named) return "one in each of " + counted(leaders.size(), "part");
+  if (leaders.size() > most_named) return counted(leaders.size(), "node");
   return leaders.empty() ? "none" : fmt::to_string(fmt::join(names_of(leaders, network), ", "));
 }
-
-}  // namespace
 
 std::string describe(std::span<const Fault> faults, const Network& network) {
   std::string text;
@@ -33,15 +33,20 @@ std::string describe(std::span<const Fault> faults, const Network& network) {
 std::string recovery_text(std::string_view source, const Election& election, std::uint64_t trial,
                           const RunResult& result) {
   const Network& network = election.network();
-  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome);
+  const std::vector<Recovery>& recoveries = result.outcome.recoveries;
   Table table = election_heading(source, election);
   if (trial != 0) table.add({"trial", std::to_string(trial)});
-  const auto& leaders = recoveries.back().leaders;
+  const auto& leaders = result.outcome.leaders;
   table.add({leaders.size() > 1 ? "leaders" : "leader",
              result.failure ? "FAILED: " + *result.failure : leaders_text(leaders, network)});
-  table.add(
-      {"messages", fmt::format("{}, and {} to announce the results", with_commas(result.outcome.messages),
-                               with_commas(result.outcome.announcements))});
+  table.add({"messages",
+             with_commas(result.outcome.messages) +
+                 (election.plan.assumes.announce ? fmt::format(", and {} to announce the results",
+                                                               with_commas(result.outcome.announcements))
+                                                 : "")});
+  table.add({"changes", fmt::format("{} gave up a leader; at most {} led at once in one part",
+                                    counted(result.outcome.leader_changes, "time") + " a running node",
+                                    counted(result.outcome.most_leaders, "node"))});
 
   Table rows("rlrrl");
   rows.add({"time", "fault", "recovery time", "messages", "leaders then"});
@@ -57,7 +62,7 @@ std::string recovery_text(std::string_view source, const Election& election, std
 
 std::string recovery_json(const Election& election, std::uint64_t trial, const RunResult& result) {
   const Network& network = election.network();
-  const std::vector<Recovery> recoveries = find_recoveries(*election.scenario, result.outcome);
+  const std::vector<Recovery>& recoveries = result.outcome.recoveries;
   Json rows = Json::array();
   for (const Recovery& recovery : recoveries) {
     Json faults = Json::array();
@@ -69,11 +74,10 @@ std::string recovery_json(const Election& election, std::uint64_t trial, const R
                     {"leaders", recovery.duration ? Json(names_of(recovery.leaders, network)) : Json()}});
   }
 
-  const auto history = RunHistory::at_end(*election.scenario, result.outcome);
   Json parts = Json::array();
-  for (const ConnectedPart& part : history.parts()) {
+  for (const ConnectedPart& part : result.outcome.parts) {
     parts.push_back({{"leader", part.leader == no_node ? Json() : Json(network.name(part.leader))},
-                     {"epoch", history.view(part.members[0]).standing.epoch},
+                     {"epoch", part.epoch},
                      {"members", names_of(part.members, network)}});
   }
 
@@ -89,6 +93,8 @@ std::string recovery_json(const Election& election, std::uint64_t trial, const R
                {"finish_time", last.duration ? Json(last.time + *last.duration) : Json()},
                {"recovery_time", or_null(last.duration)},
                {"recovery_messages", last.messages},
+               {"leader_changes", result.outcome.leader_changes},
+               {"most_leaders", result.outcome.most_leaders},
                {"recoveries", rows},
                {"parts", parts}});
   return line(json);

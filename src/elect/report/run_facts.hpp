@@ -31,20 +31,21 @@ void put_heading(const Election& election, auto&& put) {
   put("nodes", election.network().node_count());
   put("edges", election.network().edge_count());
   put("seed", election.scenario->seed);
-  put("message_bound", only_if(!election.scenario->faults, election.plan.message_bound));
+  put("message_bound", election.message_bound());
 }
 
 /// For a run without faults.
 void put_run(const Election& election, std::uint64_t trial, const RunResult& result, auto&& put) {
   const Outcome& outcome = result.outcome;
   const bool ok = !result.failure;
+  const NodeIndex leader = ok ? outcome.sole_leader() : no_node;
   const auto& labels = election.network().data().labels;
-  const std::string label = ok && !labels.empty() ? labels[outcome.leader] : "";
+  const std::string label = leader != no_node && !labels.empty() ? labels[leader] : "";
   put_heading(election, put);
   put("trial", trial);
   put("ok", ok);
   put("failure", result.failure);
-  put("leader", only_if(ok, NodeFact{outcome.leader}));
+  put("leader", only_if(leader != no_node, NodeFact{leader}));
   put("leader_label", only_if(!label.empty(), label));
   put("messages", outcome.messages);
   put("announcement_messages", outcome.announcements);

@@ -14,8 +14,8 @@ std::string sample_rows(const Network& network, std::uint64_t first_trial, std::
       fmt::format_to(out, FMT_COMPILE("{},false,,,\n"), first_trial++);
       continue;
     }
-    fmt::format_to(out, FMT_COMPILE("{},true,{},{},"), first_trial++, csv_field(network.name(sample.winner)),
-                   sample.duration);
+    fmt::format_to(out, FMT_COMPILE("{},true,{},{},"), first_trial++,
+                   sample.has_winner() ? csv_field(network.name(sample.winner)) : "", sample.duration);
     if (sample.messages != Sample::uncounted) fmt::format_to(out, FMT_COMPILE("{}"), sample.messages);
     rows.push_back('\n');
   }

@@ -22,7 +22,7 @@ Json columns(const SweepRow& row) {
           {"messages_ci95", or_null(row.messages, ci95)},
           {"messages_min", messages(row.sums.messages.min)},
           {"messages_max", messages(row.sums.messages.max)},
-          {"message_bound", row.message_bound},
+          {"message_bound", or_null(row.message_bound)},
           {"duration_mean", or_null(row.duration, &Estimate::mean)},
           {"duration_ci95", or_null(row.duration, ci95)},
           {"failures", row.sums.failures()},

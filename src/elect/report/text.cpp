@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "elect/report/recovery.hpp"
+#include "elect/report/trace/narration.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -33,6 +34,12 @@ Table election_heading(std::string_view source, const Election& election) {
   Table table("ll");
   table.add({"network", network_line(source, election.network(), election.shape)});
   table.add({"algorithm", fmt::format("{} {}", election.algorithm, election.plan.route)});
+  std::vector<std::string> settings;
+  for (const ParameterValue& parameter : election.parameters)
+    settings.push_back(parameter.name + '=' + parameter.value_text());
+  if (!settings.empty()) table.add({"parameters", fmt::to_string(fmt::join(settings, ", "))});
+  if (election.scenario->loss > 0)
+    table.add({"loss", fmt::format("each message with chance {}", election.scenario->loss)});
   table.add({"seed", std::to_string(election.scenario->seed)});
   return table;
 }
@@ -43,6 +50,9 @@ std::string algorithms_text(const Catalog& catalog) {
     table.add({algorithm.name, algorithm.summary});
     table.add({"  needs", algorithm.needs});
     table.add({"  bound", algorithm.bound});
+    for (const ParameterValue& parameter : algorithm.parameters)
+      table.add(
+          {"  --param", fmt::format("{}={}: {}", parameter.name, parameter.value_text(), parameter.help)});
     table.add({});
   }
   return table.text() +
@@ -75,18 +85,25 @@ std::string info_text(std::string_view source, const Network& network, const Sha
   return facts.text() + '\n' + table.text();
 }
 
-std::string run_text(std::string_view source, const Election& election, std::uint64_t trial,
-                     const RunResult& result) {
-  if (election.scenario->faults) return recovery_text(source, election, trial, result);
+namespace {
+
+std::string calm_run_text(std::string_view source, const Election& election, std::uint64_t trial,
+                          const RunResult& result) {
   const Outcome& outcome = result.outcome;
   const Plan& plan = election.plan;
   Table table = election_heading(source, election);
   if (trial != 0) table.add({"trial", std::to_string(trial)});
-  table.add({"leader",
-             result.failure ? "FAILED: " + *result.failure : election.network().describe(outcome.leader)});
-  table.add(
-      {"messages", fmt::format("{} (bound {}), and {} to announce the result", with_commas(outcome.messages),
-                               with_commas(plan.message_bound), with_commas(outcome.announcements))});
+  const Network& network = election.network();
+  table.add({"leader", result.failure                     ? "FAILED: " + *result.failure
+                       : outcome.sole_leader() != no_node ? network.describe(outcome.leader)
+                                                          : leaders_text(outcome.leaders, network)});
+  std::string messages = with_commas(outcome.messages);
+  if (const auto bound = election.message_bound())
+    messages += fmt::format(" (bound {})", with_commas(*bound));
+  if (plan.assumes.announce)
+    messages += fmt::format(", and {} to announce the result", with_commas(outcome.announcements));
+  table.add({"messages", messages});
+  if (!result.failure && !is_one_shot(plan.specification)) table.add({"holds", describe(plan.specification)});
   if (!result.failure) {
     std::string duration = rounded(outcome.duration);
     if (plan.leaf_removal) {
@@ -98,6 +115,19 @@ std::string run_text(std::string_view source, const Election& election, std::uin
   }
   return plan.count_names.empty() ? table.text()
                                   : table.text() + '\n' + counts_table(plan.count_names, outcome);
+}
+
+}  // namespace
+
+std::string run_text(std::string_view source, const Election& election, std::uint64_t trial,
+                     const RunResult& result) {
+  const std::string text =
+      (election.scenario->has_faults() ? recovery_text : calm_run_text)(source, election, trial, result);
+  // The steps show what keeps sending, which no single node can be blamed for.
+  constexpr std::size_t steps_shown = 100;
+  constexpr std::uint64_t most_messages_retold = 1'000'000;
+  if (!result.outcome.over_bound || result.outcome.messages > most_messages_retold) return text;
+  return text + '\n' + tell_ending(election.instance(trial), election.plan.message_bound, steps_shown).text();
 }
 
 }  // namespace elect

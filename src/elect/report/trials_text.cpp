@@ -33,7 +33,8 @@ std::string summary(const Election& election, const TrialsResult& result) {
   Table table("lrr");
   table.add({"", "observed", "predicted"});
   const auto predicted = [&](auto statistic) { return result.law ? rounded(statistic(*result.law)) : ""; };
-  table.add({"mean duration", rounded(sums.duration.mean), predicted(std::mem_fn(&DurationLaw::mean))});
+  table.add({election.scenario->has_faults() ? "mean recovery time" : "mean duration",
+             rounded(sums.duration.mean), predicted(std::mem_fn(&DurationLaw::mean))});
   if (const auto variance = sums.duration.variance()) {
     table.add({"its variance", rounded(*variance), predicted(std::mem_fn(&DurationLaw::variance))});
   }
@@ -41,7 +42,7 @@ std::string summary(const Election& election, const TrialsResult& result) {
     table.add({"fewest messages", with_commas(std::llround(sums.messages.min))});
     table.add({"mean messages", rounded(sums.messages.mean)});
     table.add({"most messages", with_commas(std::llround(sums.messages.max)),
-               "≤ " + with_commas(election.plan.message_bound)});
+               election.message_bound() ? "≤ " + with_commas(*election.message_bound()) : ""});
   }
   return table.text();
 }
@@ -50,12 +51,13 @@ std::string summary(const Election& election, const TrialsResult& result) {
 std::string winners(const Election& election, const TrialsResult& result) {
   const auto& wins = result.wins;
   const auto [least, most] = std::ranges::minmax_element(wins);
+  if (*most == 0) return "";
   Table table("lrrrl");
   table.add({"leader", "wins", "observed", "fair share"});
   const auto add = [&](NodeIndex node, std::string_view remark) {
     const auto count = static_cast<double>(wins[node]);
     table.add({election.network().describe(node) + std::string(remark), with_commas(wins[node]),
-               percent(count / result.sums.duration.count), percent(election.fair_share(node)),
+               percent(count / result.sums.duration.count), percent(result.fair_share(election, node)),
                bar(count / *most)});
   };
   if (wins.size() <= 16) {
@@ -67,11 +69,12 @@ std::string winners(const Election& election, const TrialsResult& result) {
   return table.text();
 }
 
-std::string histogram(const TrialsResult& result) {
+std::string histogram(const Election& election, const TrialsResult& result) {
   const auto rows = equal_rows(result.duration_bins, 12);
   const auto tallest = static_cast<double>(std::ranges::max(rows, {}, &HistogramRow::count).count);
   Table table("rrrl");
-  table.add({"duration", "observed", result.law ? "predicted" : ""});
+  table.add({election.scenario->has_faults() ? "recovery time" : "duration", "observed",
+             result.law ? "predicted" : ""});
   const auto share = [](double value) { return fmt::format("{:.2f}%", 100 * value); };
   const auto add = [&](std::string range, std::uint64_t count, double predicted) {
     table.add({std::move(range), share(static_cast<double>(count) / result.sums.duration.count),
@@ -125,7 +128,7 @@ std::string trials_text(std::string_view source, const Election& election, const
   std::string text = heading.text();
   const bool varies = sums.duration.min < sums.duration.max;
   for (const std::string& section : {winners(election, result), summary(election, result),
-                                     varies ? histogram(result) : "", tests(result)}) {
+                                     varies ? histogram(election, result) : "", tests(result)}) {
     if (!section.empty()) text += '\n' + section;
   }
   return text;

@@ -10,7 +10,7 @@
 
 #include "elect/algorithms/fair/gamma.hpp"
 #include "elect/algorithms/settings.hpp"
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 

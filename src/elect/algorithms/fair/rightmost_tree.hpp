@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 

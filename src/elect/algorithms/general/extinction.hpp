@@ -1,7 +1,7 @@
 #pragma once
 
 #include "elect/protocol/look.hpp"
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 

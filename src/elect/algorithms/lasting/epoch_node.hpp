@@ -5,13 +5,14 @@
 
 #include "elect/algorithms/fair/fair.hpp"
 #include "elect/algorithms/general/traversals/visit.hpp"
-#include "elect/protocol/standing.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 
 template <class Kind>
 struct InEpoch {
   static constexpr const char* name = Kind::name;
+  static constexpr bool wraps_election = true;
   EpochNumber epoch = 0;
   Kind election;
   ELECT_FIELDS(epoch, election)
@@ -20,6 +21,7 @@ struct InEpoch {
 /// An offer that also counts the nodes behind it.
 struct CountedOffer {
   static constexpr const char* name = Fair::Offer::name;
+  static constexpr bool wraps_election = true;
   EpochNumber epoch = 0;
   Fair::Offer election;
   std::uint32_t nodes = 0;

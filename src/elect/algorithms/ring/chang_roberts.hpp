@@ -1,6 +1,6 @@
 #pragma once
 
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 

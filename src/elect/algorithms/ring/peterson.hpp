@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "elect/protocol/look.hpp"
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 

@@ -2,7 +2,6 @@
 
 #include "elect/algorithms/lasting/reelection.hpp"
 #include "elect/catalog/plan_for.hpp"
-#include "elect/engine/faults/under_faults.hpp"
 
 namespace elect {
 
@@ -11,9 +10,7 @@ Plan plan_fair_under_faults(const Request& request) {
   const std::uint64_t link_ends = 2 * std::uint64_t{request.network.edge_count()};
   // One epoch: its notices, KKM with the depth-first traversal, tree notices and offers.
   const std::uint64_t bound = link_ends + std::bit_width(nodes) * (link_ends + nodes) + 3 * nodes;
-  Plan plan = plan_as_is<UnderFaults<Reelection<>>>("in epochs, on a spanning tree from kkm", bound);
-  plan.leaf_removal.emplace();
-  return plan;
+  return plan_for<Reelection<>>("in epochs, on a spanning tree from kkm", bound);
 }
 
 }  // namespace elect

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "elect/engine/check/counterexample.hpp"
+#include "elect/engine/check/graph_search.hpp"
 #include "elect/engine/check/placements.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/machine.hpp"
@@ -30,12 +31,12 @@ void refuse_hopeless(const Instance& instance, const CheckOptions& options) {
     throw InputError("--all-ids takes at most {}, and this network has {}; give one order with --ids",
                      counted(max_nodes_for_all_identities, "node"), nodes);
   }
-  if (instance.scenario().faults && nodes > max_nodes_with_faults) {
+  if (instance.scenario().has_faults() && nodes > max_nodes_with_faults) {
     throw InputError(
         "check --faults takes at most {}, and this network has {}; run --faults random:K samples instead",
         counted(max_nodes_with_faults, "node"), with_commas(nodes));
   }
-  if (!instance.scenario().faults && !options.fault_kinds.empty())
+  if (!instance.scenario().has_faults() && !options.fault_kinds.empty())
     throw InputError("--fault-kinds needs --faults K");
   const auto is_exponential = [](double weight) { return weight == 0 || weight == 1; };
   if (options.few_lifetimes && !std::ranges::all_of(instance.scenario().weights, is_exponential)) {
@@ -50,35 +51,74 @@ bool next_lifetimes(std::vector<FixedDraw>& draws) {
   return !draws.empty();
 }
 
-/// Adds one instance to the result.
-void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
-                    CheckResult& result) {
-  const check::Limits limits{instance.scenario().message_limit(message_bound),
-                             options.max_bytes != 0 ? options.max_bytes : physical_memory_bytes() / 2,
-                             [&](std::uint64_t states) {
-                               return !options.keep_going || options.keep_going(result.states + states);
-                             }};
-  const check::System::Rules rules{.any_initiators = options.any_initiators, .drop_stale = options.reduce};
-  check::Model model(instance);
-  const check::SearchResult found = check::search(check::System(model, rules), options.reduce, limits);
+/// The depth-first search is the faster by far, but takes any endless run for a fault.
+check::SearchResult search_as_needed(const check::System& system, const CheckOptions& options,
+                                     const check::Limits& limits) {
+  const Instance& instance = system.model().instance();
+  if (!instance.specification().must_end() || options.timeouts) return check::search_graph(system, limits);
+  check::SearchResult found = check::search(system, options.reduce, limits);
+  const bool only_long = found.violation.cycle_start.has_value() ||
+                         (found.violation.over_bound && instance.protocol().description().guesses_bound);
+  return only_long && system.model().has_chance() ? check::search_graph(system, limits) : found;
+}
+
+void add_search(check::Model& model, std::uint64_t message_bound, const CheckOptions& options,
+                CheckResult& result) {
+  const Instance& instance = model.instance();
+  const check::Limits limits{
+      instance.specification().must_end() ? instance.scenario().message_limit(message_bound) : unbounded,
+      options.max_bytes != 0 ? options.max_bytes : physical_memory_bytes() / 2, [&](std::uint64_t states) {
+        return !options.keep_going || options.keep_going(result.states + states);
+      }};
+  const check::System system(model,
+                             {.any_initiators = options.any_initiators && !instance.assumes().synchronous,
+                              .drop_stale = options.reduce,
+                              .timeouts = options.timeouts});
+  const check::SearchResult found = search_as_needed(system, options, limits);
+  const auto counterexample =
+      found.stop == check::Stop::violation ? check::shorten(system, found.violation, limits) : std::nullopt;
 
   ++result.instances;
   result.states += found.states;
   result.transitions += found.transitions;
   result.miss_chance += std::pow(static_cast<double>(found.states), 2) * 0x1p-65;
+  result.has_chance = result.has_chance || model.has_chance();
+  result.has_drawn = result.has_drawn || model.has_drawn();
+  result.cut = result.cut || found.cut;
+  result.overrun_chance = std::max(result.overrun_chance, found.overrun_chance);
   result.fewest_messages = std::min(result.fewest_messages, found.fewest_messages);
   result.most_messages = std::max(result.most_messages, found.most_messages);
   for (std::size_t node = 0; node < found.winners.size(); ++node)
     result.winners[node] = result.winners[node] || found.winners[node];
 
   using Verdict = CheckResult::Verdict;
-  if (found.stop == check::Stop::violation) {
+  if (counterexample) {
     result.verdict = Verdict::violated;
-    result.counterexample = check::shorten(model, rules, found.violation, limits);
+    result.counterexample = counterexample;
     result.counterexample->instance.choose_draw = nullptr;
   } else if (found.stop != check::Stop::finished) {
-    result.verdict = found.stop == check::Stop::memory ? Verdict::out_of_memory : Verdict::interrupted;
+    result.verdict = found.stop == check::Stop::interrupted ? Verdict::interrupted : Verdict::out_of_memory;
   }
+}
+
+/// Adds one instance to the result. The time is part of a state only if a handler asks for it.
+void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
+                    CheckResult& result) {
+  check::Model::Rules rules{.timed = options.timing == Timing::sync || instance.assumes().synchronous,
+                            .counts_timeouts = options.timeouts.has_value()};
+  try {
+    check::Model model(instance, rules);
+    return add_search(model, message_bound, options, result);
+  } catch (const check::Model::NeedsClock&) {
+    if (!rules.timed) {
+      throw InputError(
+          "the protocol reads the time, which check does not have while a timer may fire at any moment; add "
+          "--timing sync");
+    }
+  }
+  rules.clocked = true;
+  check::Model model(instance, rules);
+  add_search(model, message_bound, options, result);
 }
 
 /// Adds every order of identities and choice of lifetimes that the options ask for. Returns whether all is
@@ -111,12 +151,12 @@ bool check_variants(Instance instance, std::uint64_t message_bound, const CheckO
 CheckResult check_schedules(Instance instance, std::uint64_t message_bound, const CheckOptions& options) {
   refuse_hopeless(instance, options);
   CheckResult result{.winners = std::vector<bool>(instance.network().node_count())};
-  if (!instance.scenario().faults) {
+  if (!instance.scenario().has_faults()) {
     check_variants(instance, message_bound, options, result);
     return result;
   }
-  check::for_each_placement(instance.network(), options.faults,
-                            options.fault_kinds.empty() ? Fault::all_kinds() : options.fault_kinds,
+  check::for_each_placement(instance.network(), instance.links(), options.faults,
+                            options.fault_kinds.empty() ? instance.possible_faults() : options.fault_kinds,
                             [&](const FaultPlan& plan) {
                               instance.set_faults(plan);
                               return check_variants(instance, message_bound, options, result);

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "elect/engine/observed_run.hpp"
+#include "elect/engine/observation.hpp"
+#include "elect/engine/outcome.hpp"
 
 namespace elect {
 
@@ -15,12 +16,16 @@ struct CheckOptions {
   bool all_identities = false;
   bool few_lifetimes = false;  ///< Every lifetime takes each of two values, so that times tie.
   bool reduce = true;
-  unsigned faults = 0;                   ///< The most in one run, for a protocol that recovers from them.
-  std::vector<Fault::Kind> fault_kinds;  ///< If empty, all.
+  unsigned faults = 0;                   ///< The most in one run, if the scenario has any.
+  std::vector<Fault::Kind> fault_kinds;  ///< If empty, all that the protocol can tell apart.
   std::uint64_t max_bytes = 0;           ///< 0 for half of the memory.
 
   /// Hears the number of states now and then. Returning false ends the check early.
   std::function<bool(std::uint64_t)> keep_going;
+
+  Timing timing = Timing::async;
+  std::optional<std::uint32_t>
+      timeouts;  ///< A run is followed only until a node's timers have fired this often.
 };
 
 /// A run that breaks a property.
@@ -44,7 +49,12 @@ struct CheckResult {
   std::uint64_t transitions = 0;
   double miss_chance = 0;  ///< That two states shared a hash, so that one went unexplored.
 
-  // Exact if the verdict is ok.
+  bool has_chance = false;    ///< It branched on choices or loss.
+  bool has_drawn = false;     ///< A handler drew a number, and only the seed's was covered.
+  bool cut = false;           ///< The limit on timeouts left runs unfinished.
+  double overrun_chance = 0;  ///< At most, that a run passes a guessed bound. Nothing beyond was explored.
+
+  // Exact if the verdict is ok, runs must end and none was cut. The most may be `unbounded`.
   std::uint64_t fewest_messages = UINT64_MAX;
   std::uint64_t most_messages = 0;
   std::vector<bool> winners;  ///< By node.
@@ -52,8 +62,7 @@ struct CheckResult {
   std::optional<Counterexample> counterexample;
 };
 
-/// Explores every schedule: never two leaders; in the end exactly one, known to all; the message
-/// bound; no endless run.
+/// Explores every schedule and every choice, and holds them to the specification and the message bound.
 CheckResult check_schedules(Instance instance, std::uint64_t message_bound, const CheckOptions& options);
 
 }  // namespace elect

@@ -9,7 +9,7 @@
 namespace elect::check {
 namespace {
 
-using Path = std::vector<Input>;
+using Path = std::vector<Taken>;
 
 /// A few seconds' worth. The verdict is in already, and the user is waiting for it.
 constexpr std::uint64_t max_effort = 200'000'000;
@@ -24,7 +24,8 @@ struct Reached {
 /// Breadth-first searches that share one allowance of effort.
 class Shortener {
  public:
-  Shortener(const System& system, const Limits& limits) : system_(system), limits_(limits) {}
+  Shortener(const System& system, const Limits& limits, std::uint64_t allowance)
+      : system_(system), limits_(limits), allowance_(allowance) {}
 
   /// If so, what it found need not be the shortest.
   bool gave_up() const { return gave_up_; }
@@ -51,19 +52,16 @@ class Shortener {
 
   struct Arrival {
     std::size_t from;
-    Input input;
+    Taken taken;
   };
 
   using Arrivals = std::deque<Arrival>;
 
-  Reached beginning() const {
-    System::Beginning first = system_.begin();
-    return {std::move(first.state), first.messages};
-  }
+  Reached beginning() const { return {system_.beginning().state, system_.beginning().messages}; }
 
   static Path path_to(const Reached& reached, const Arrivals& arrivals) {
     Path path;
-    for (std::size_t at = reached.number; at != 0; at = arrivals[at].from) path.push_back(arrivals[at].input);
+    for (std::size_t at = reached.number; at != 0; at = arrivals[at].from) path.push_back(arrivals[at].taken);
     return {path.rbegin(), path.rend()};
   }
 
@@ -103,14 +101,13 @@ class Shortener {
     StateTable<std::uint64_t> most_sent;
     for (; !frontier.empty() && frontier.front().steps < max_steps; frontier.pop_front()) {
       const Reached& here = frontier.front();
-      for (std::size_t index = 0; index < here.state.pending.size(); ++index) {
-        if (!system_.is_enabled(here.state.pending, index)) continue;
+      for (const Taken& taken : steps_from(here.state)) {
         if (!afford(bytes_of(here) / 16,
                     most_sent.bytes() + arrivals.size() * sizeof(Arrival) + frontier_bytes))
           return std::nullopt;
 
         Reached next{here.state, here.sent, here.steps + 1, arrivals.size()};
-        const Move move = system_.advance(next.state, index);
+        const Move move = system_.advance(next.state, taken);
         next.sent += move.messages;
         const std::uint64_t hash = System::hash(next.state);
         if (std::uint64_t* known = most_sent.find(hash); known == nullptr) {
@@ -120,7 +117,7 @@ class Shortener {
         } else {
           continue;
         }
-        arrivals.push_back({here.number, here.state.pending[index]});
+        arrivals.push_back({here.number, taken});
         if (is_goal(next, move)) return next;
         frontier_bytes += bytes_of(next);
         frontier.push_back(std::move(next));
@@ -128,6 +125,18 @@ class Shortener {
       frontier_bytes -= bytes_of(here);
     }
     return std::nullopt;
+  }
+
+  Path steps_from(const State& state) const {
+    std::vector<std::uint32_t> places;
+    system_.list_enabled(state.locals, state.pending, places);
+    Path steps;
+    for (const std::uint32_t place : places) {
+      const Input& input = state.pending[place];
+      const Move move = system_.model().move(state.locals[input.node], system_.when_due(input));
+      for (std::uint32_t result = 0; result < move.results(); ++result) steps.push_back({input, result});
+    }
+    return steps;
   }
 
   static std::uint64_t bytes_of(const Reached& reached) {
@@ -141,101 +150,106 @@ class Shortener {
     const bool poll = (effort_ + effort) / between_polls != effort_ / between_polls;
     effort_ += effort;
     const std::uint64_t model_bytes = std::max(system_.model().bytes(), limits_.max_bytes / 2);
-    gave_up_ = gave_up_ || effort_ > max_effort || model_bytes + 2 * bytes > limits_.max_bytes ||
+    gave_up_ = gave_up_ || effort_ > allowance_ || model_bytes + 2 * bytes > limits_.max_bytes ||
                (poll && !limits_.keep_going(0));
     return !gave_up_;
   }
 
   const System& system_;
   const Limits& limits_;
+  std::uint64_t allowance_;
   std::uint64_t effort_ = 0;
   bool gave_up_ = false;
 };
 
-void follow(const System& system, State& state, std::span<const Input> path) {
-  for (const Input& input : path)
-    system.advance(state, std::ranges::find(state.pending, input) - state.pending.begin());
-}
-
-/// Numbers the messages of a path as the simulator will, and delivers the stale ones that the
-/// search left out where they are in the way.
+/// Numbers the messages of a path as a run will, and delivers the stale ones that the search left out where
+/// they are in the way.
 class Scheduler {
  public:
-  explicit Scheduler(const System& system) : system_(system), model_(system.model()) {
-    for (NodeIndex node = 0; node < model_.instance().network().node_count(); ++node)
-      locals_.push_back(model_.initial(node));
-  }
+  explicit Scheduler(const System& system) : system_(system), model_(system.model()) {}
 
-  void take(const Input& input) {
-    if (model_.detail(input).stimulus != Stimulus::message) return happen(input, 0);
-    for (auto sent = in_flight_.begin();;) {
-      const auto [candidate, number] = *sent;
-      if (system_.fifo() ? candidate.channel != input.channel : candidate != input) {
-        ++sent;
-        continue;
-      }
-      sent = in_flight_.erase(sent);
-      happen(candidate, number);
-      if (candidate == input) return;
+  void take(const Input& input, const Move& move) {
+    const Model::InputDetail& detail = model_.detail(input);
+    ScheduledStep step{.stimulus = detail.what.stimulus, .node = input.node, .timer = detail.what.timer};
+    if (move.rare != nullptr)
+      std::tie(step.drops, step.choices) = std::tie(move.rare->drops, move.rare->choices);
+    if (model_.rules().clocked) step.time = detail.due;
+    if (step.stimulus == Stimulus::message) step.message = clear_way_for(input);
+    schedule.push_back(std::move(step));
+    for (const Input& output : move.outputs) {
+      if (model_.stimulus(output) == Stimulus::message) in_flight_.emplace_back(output, sent_++);
     }
   }
 
   void deliver_the_rest() {
-    while (!in_flight_.empty()) take(Input(in_flight_.front().first));
+    for (const auto& [stale, number] : in_flight_)
+      schedule.push_back({Stimulus::message, stale.node, number});
   }
 
   Schedule schedule;
 
  private:
-  void happen(const Input& input, std::uint64_t number) {
-    schedule.push_back({model_.detail(input).stimulus, input.node, number});
-    const Move move = model_.move(locals_[input.node], input);
-    locals_[input.node] = move.next;
-    for (const Input& output : move.outputs) {
-      if (model_.detail(output).stimulus == Stimulus::message) in_flight_.emplace_back(output, sent_++);
+  /// Returns the message's number.
+  std::uint64_t clear_way_for(const Input& input) {
+    for (auto sent = in_flight_.begin();;) {
+      const auto [candidate, number] = *sent;
+      const bool same = model_.detail(candidate).timeless == model_.detail(input).timeless;
+      if (!same && !(system_.fifo() && candidate.channel == input.channel)) {
+        ++sent;
+        continue;
+      }
+      sent = in_flight_.erase(sent);
+      if (same) return number;
+      schedule.push_back({Stimulus::message, candidate.node, number});
     }
   }
 
   const System& system_;
   Model& model_;
-  std::vector<LocalId> locals_;
   std::list<std::pair<Input, std::uint64_t>> in_flight_;
   std::uint64_t sent_ = 0;
 };
 
 Counterexample schedule_of(const System& system, const Violation& violation) {
-  system.model().allow(UINT64_MAX);  // One run's moves are few, and nearly all known.
-  System::Beginning beginning = system.begin();
+  Model& model = system.model();
+  model.allow(UINT64_MAX);  // One run's moves are few, and nearly all known.
+  State state = system.beginning().state;
   Scheduler scheduler(system);
   std::optional<std::size_t> cycle_start;
-  for (const Input& start : beginning.starts) scheduler.take(start);
+  for (const Input& start : system.beginning().starts)
+    scheduler.take(start, model.move(model.initial(start.node), start));
   for (std::size_t i = 0; i < violation.path.size(); ++i) {
     if (violation.cycle_start == i) cycle_start = scheduler.schedule.size();
-    scheduler.take(violation.path[i]);
+    scheduler.take(violation.path[i].input, system.advance(state, violation.path[i]));
   }
-  follow(system, beginning.state, violation.path);
-  if (system.may_end(beginning.state.locals, beginning.state.pending)) scheduler.deliver_the_rest();
-  return {system.model().instance(), std::move(scheduler.schedule), cycle_start};
+  if (system.may_end(state.locals, state.pending)) scheduler.deliver_the_rest();
+  return {model.instance(), std::move(scheduler.schedule), cycle_start};
 }
 
 }  // namespace
 
-Counterexample shorten(Model& model, const System::Rules& rules, const Violation& found,
-                       const Limits& limits) {
-  Counterexample best = schedule_of(System(model, rules), found);
-  best.shortest = found.path.empty();
-  if (best.shortest) return best;
+std::optional<Counterexample> shorten(const System& system, const Violation& found, const Limits& limits) {
+  std::optional<Counterexample> best;
+  if (!found.path_is_missing) {
+    best = schedule_of(system, found);
+    best->shortest = found.path.empty();
+    if (best->shortest || (found.is_final && found.cycle_start)) return best;
+  }
 
-  const System plain(model, {.any_initiators = rules.any_initiators, .drop_stale = false});
-  Shortener shortener(plain, limits);
+  Model& model = system.model();
+  System::Rules rules = system.rules();
+  rules.drop_stale = false;
+  model.allow(UINT64_MAX);
+  const System plain(model, rules);
+  Shortener shortener(plain, limits, best ? max_effort : UINT64_MAX);
   model.allow(limits.max_bytes / 2);
   try {
     // A cycle takes longer to close where stale messages have to be delivered too.
-    const auto better =
-        found.cycle_start ? shortener.shortest_lasso(4 * best.schedule.size()) : shortener.shortest_failure();
+    const auto better = found.cycle_start ? shortener.shortest_lasso(4 * best->schedule.size())
+                                          : shortener.shortest_failure();
     if (!better) return best;
     best = schedule_of(plain, *better);
-    best.shortest = !shortener.gave_up();
+    best->shortest = !shortener.gave_up();
     return best;
   } catch (const Model::Full&) {
     return best;

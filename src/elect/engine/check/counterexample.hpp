@@ -6,8 +6,7 @@
 namespace elect::check {
 
 /// Looks breadth first, without any reduction, for the shortest way to fail, or to run for
-/// ever if `found` does. That is the fallback, and comes from a system with these rules.
-Counterexample shorten(Model& model, const System::Rules& rules, const Violation& found,
-                       const Limits& limits);
+/// ever if `found` does. That is the fallback. Empty if there is none, and a limit ends the search.
+std::optional<Counterexample> shorten(const System& system, const Violation& found, const Limits& limits);
 
 }  // namespace elect::check

@@ -1,26 +1,35 @@
 #include "elect/engine/check/model.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "elect/support/error.hpp"
+#include "elect/support/text.hpp"
 
 namespace elect::check {
 namespace {
 
-void complain(Model::Local& local, const char* reason) {
-  if (local.complaint == nullptr) local.complaint = reason;
-}
+constexpr std::size_t max_results = 1 << 16;
 
-void take_role(Model::Local& local, Role role) {
-  if (local.role != Role::undecided && local.role != role) complain(local, changed_role);
-  if (local.role != Role::leader) local.role = role;
+/// Counts through a step's choices like an odometer. Returns false after the last.
+bool next_choices(std::vector<Choice> made, std::vector<std::uint32_t>& next) {
+  while (!made.empty() && made.back().taken + 1 == made.back().alternatives) made.pop_back();
+  next.clear();
+  for (const Choice& choice : made) next.push_back(choice.taken);
+  if (!next.empty()) ++next.back();
+  return !next.empty();
 }
 
 }  // namespace
 
-LocalId Model::initial(NodeIndex node) {
-  Local local{node, instance_.initial_state(node)};
-  if (const auto& faults = instance_.scenario().faults)
-    local.view = {faults->scripts[node], instance_.network().degree(node)};
-  return intern(std::move(local));
+Model::Model(const Instance& instance, const Rules& rules)
+    : instance_(instance),
+      rules_(rules),
+      watches_splits_(std::ranges::any_of(instance.specification().properties(), &Property::while_whole)) {
+  for (const Property& property : instance.specification().properties()) {
+    if (property.when == Property::When::always)
+      invariants_read_ = std::min(invariants_read_.value_or(property.reads), property.reads);
+  }
 }
 
 LocalId Model::having_seen_split(LocalId id) {
@@ -29,8 +38,18 @@ LocalId Model::having_seen_split(LocalId id) {
   return intern(std::move(local));
 }
 
+Input Model::aged(const Input& input, double due) {
+  if (const auto known = aged_.find({input.id, due}); known != aged_.end())
+    return {input.channel, known->second, input.node};
+  const double before = detail(input).due;
+  const double after = rules_.clocked ? std::max(before, due) : std::max(0.0, on_the_tick(before - due));
+  const Input result = intern(input.node, detail(input).what, after);
+  aged_[{input.id, due}] = result.id;
+  return result;
+}
+
 Move Model::learn_move(LocalId local, const Input& input) {
-  const Move move = run_handler(local, input);
+  const Move move = find_results(local, input);
   verify_promises();
   return move;
 }
@@ -41,61 +60,105 @@ bool Model::learn_staleness(LocalId local, const Input& input) {
   return stale;
 }
 
-Move Model::run_handler(LocalId from, const Input& input) {
-  Local local = locals_[from];
-  const NodeIndex node = input.node;
-  const InputDetail& cause = inputs_[input.id];
-  Instance::Step step = instance_.step(node, local.state, cause.stimulus, cause.in, cause.message);
-
-  std::vector<Input>& outputs = outputs_.emplace_back();
-  std::uint32_t messages = 0;
-  for (Action& action : step.turn.actions) {
-    if (auto* send = std::get_if<action::Send>(&action)) {
-      const Link link = instance_.network().links(node)[send->port];
-      outputs.push_back(intern(link.neighbour, {Stimulus::message, link.back, std::move(send->message)}));
-      messages += send->announcement ? 0 : 1;
-    } else if (std::holds_alternative<action::SetTimer>(action)) {
-      outputs.push_back(intern(node, {Stimulus::timer, no_port}));
-    } else if (std::holds_alternative<Victory>(action)) {
-      take_role(local, Role::leader);
-    } else if (const auto* follow = std::get_if<action::Follow>(&action)) {
-      take_role(local, Role::follower);
-      local.wavered = local.wavered || (local.followed && follow->leader && local.followed != follow->leader);
-      if (follow->leader) local.followed = follow->leader;
-    } else if (const auto* fail = std::get_if<action::Fail>(&action)) {
-      complain(local, fail->reason);
-    } else if (const auto* report = std::get_if<NodeReport>(&action)) {
-      local.view.apply(*report);
-      local.role = local.view.standing.role;
-      const auto* notice = std::get_if<FaultNotice>(report);
-      local.saw_split = local.saw_split || (notice != nullptr && notice->boots());
+Move Model::find_results(LocalId from, const Input& input) {
+  const double now = detail(input).due;
+  const double loss =
+      stimulus(input) == Stimulus::message && instance_.loses_messages() ? instance_.scenario().loss : 0;
+  std::vector<std::pair<Move, Move::Rare>> results;
+  const auto add = [&](const Luck& luck, double chance) {
+    Move::Rare rare{.drops = luck.drops, .chance = chance};
+    const Move move = run_handler(from, input, luck, rare);
+    results.emplace_back(move, std::move(rare));
+  };
+  std::vector<std::uint32_t> choices;
+  do {
+    if (results.size() == max_results) {
+      throw InputError(
+          "one step of node {} has over {} results, too many for check to branch on; choose among fewer, or "
+          "draw "
+          "the number with random()",
+          instance_.network().name(input.node), with_commas(max_results));
     }
+    add({.time = now, .choices = choices}, 1 - loss);
+  } while (next_choices(step_.choices, choices));
+  if (loss > 0 && !step_.lost) add({.time = now, .drops = true}, loss);
+  if (results.size() == 1) results[0].second.chance = 1;
+  has_chance_ = has_chance_ || results.size() > 1;
+
+  auto& [first, first_rare] = results[0];
+  for (auto& [move, rare] : std::span(results).subspan(1)) {
+    move.rare = &rarities_.emplace_back(std::move(rare));
+    first_rare.others.push_back(move);
   }
-  charge(96 + outputs.capacity() * sizeof(Input));
-  const bool eventful = local.role == Role::leader || local.complaint != nullptr;
-  const NodeView& before = locals_[from].view;
-  const bool visible =
-      std::tuple(before.leads(), before.last_win, before.on, before.up) !=
-          std::tuple(local.view.leads(), local.view.last_win, local.view.on, local.view.up) ||
-      local.saw_split != locals_[from].saw_split;
+  if (!first_rare.others.empty() || first_rare.wipes || !first_rare.cancelled.empty()) {
+    first.rare = &rarities_.emplace_back(std::move(first_rare));
+    charge(256 * results.size());
+  }
+  return moves_[key(from, input)] = first;
+}
+
+Move Model::run_handler(LocalId from, const Input& input, const Luck& luck, Move::Rare& rare) {
+  Local local = locals_[from];
+  instance_.step(input.node, local.state, detail(input).what, luck, step_);
+  if (step_.read_time && !rules_.clocked) throw NeedsClock();
+  has_drawn_ = has_drawn_ || step_.drew;
+  for (const Choice& choice : step_.choices) {
+    rare.choices.push_back(choice.taken);
+    rare.chance /= choice.alternatives;
+  }
+  rare.wipes = step_.wipes();
+  local.timeouts += rules_.counts_timeouts && stimulus(input) == Stimulus::timer ? 1 : 0;
+  local.saw_split = local.saw_split || (watches_splits_ && step_.wipes() && step_.notice->boots());
+
+  const auto messages = std::ranges::count_if(step_.turn.actions, [](const Action& action) {
+    const auto* send = std::get_if<action::Send>(&action);
+    return send != nullptr && !send->announcement;
+  });
+  const auto outputs = read_outputs(local, luck.time, rare);
+  const bool eventful =
+      local.state.complaint != nullptr || (invariants_read_ && step_.changed >= *invariants_read_);
   const LocalId next = intern(std::move(local));
   if (next != from) {
     promises_[from].heirs.push_back(next);
     for (const Input& stale : promises_[from].stale) must_be_stale_.emplace_back(next, stale);
   }
-  return moves_[key(from, input)] = {next, messages, eventful, outputs, visible};
+  return {next, static_cast<std::uint32_t>(messages), eventful, outputs};
+}
+
+std::span<const Input> Model::read_outputs(const Local& local, double now, Move::Rare& rare) {
+  const auto after = [&](double delay) { return rules_.timed ? on_the_tick(now + delay) : 0; };
+  std::vector<Input>& outputs = outputs_.emplace_back();
+  const auto cancel = [&](TimerId timer) {
+    const std::uint32_t channel =
+        rare.cancelled.emplace_back(channel_of(local.node, {Stimulus::timer, timer}));
+    std::erase_if(outputs, [&](const Input& output) { return output.channel == channel; });
+  };
+  for (Action& action : step_.turn.actions) {
+    if (auto* send = std::get_if<action::Send>(&action)) {
+      const Link link = instance_.network().links(local.node)[send->port];
+      outputs.push_back(intern(link.neighbour,
+                               {Stimulus::message, unnamed_timer, link.back, local.state.session(send->port),
+                                std::move(send->message)},
+                               after(instance_.assumes().synchronous ? 1 : 0)));
+    } else if (const auto* set = std::get_if<action::SetTimer>(&action)) {
+      if (set->timer != unnamed_timer) cancel(set->timer);
+      outputs.push_back(intern(local.node, {Stimulus::timer, set->timer}, after(set->delay)));
+    } else if (const auto* cancelled = std::get_if<action::CancelTimer>(&action)) {
+      cancel(cancelled->timer);
+    }
+  }
+  charge(96 + outputs.capacity() * sizeof(Input));
+  return outputs;
 }
 
 bool Model::ask_if_stale(LocalId local, const Input& input) {
-  const Instance::NodeState& state = locals_[local].state;
-  const Stimulus stimulus = detail(input).stimulus;
-  if (stimulus != Stimulus::message)
-    return stale_[key(local, input)] = stimulus == Stimulus::start && state.started;
-
-  const bool stale = state.started && instance_.protocol().is_stale(state.memory, detail(input).message);
-  if (stale) {
-    const Move effect = run_handler(local, input);
-    if (effect.next != local || !effect.outputs.empty()) {
+  const bool stale = instance_.is_stale(input.node, locals_[local].state, detail(input).what);
+  if (stale && stimulus(input) == Stimulus::message) {
+    const Move effect = find_results(local, input);
+    for (std::uint32_t result = 0; result < effect.results(); ++result) {
+      const Move& one = effect.result(result);
+      if (one.next == local && one.outputs.empty() && (one.rare == nullptr || one.rare->cancelled.empty()))
+        continue;
       throw InputError(
           "the protocol's is_stale() is true for a message that on_message() acts on; correct or remove "
           "is_stale()");
@@ -125,23 +188,23 @@ void Model::charge(std::uint64_t added_bytes) {
   if (bytes() > max_bytes_) throw Full();
 }
 
+std::uint32_t Model::channel_of(NodeIndex node, const Happening& what) {
+  const Network& network = instance_.network();
+  constexpr std::uint32_t own_channels = 3;
+  if (what.timer != unnamed_timer) {
+    const std::uint32_t first = 2 * network.edge_count() + own_channels * network.node_count();
+    return timer_channels_.try_emplace(std::uint64_t{node} << 32 | what.timer, first + timer_channels_.size())
+        .first->second;
+  }
+  const std::uint32_t place = what.stimulus == Stimulus::message  ? own_channels + what.in
+                              : what.stimulus == Stimulus::notice ? 2
+                                                                  : static_cast<std::uint32_t>(what.stimulus);
+  return network.link_index(node, 0) + own_channels * node + place;
+}
+
 LocalId Model::intern(Local local) {
-  Values values{local.node,
-                local.state.started,
-                static_cast<std::uint64_t>(local.role),
-                local.followed ? *local.followed + std::uint64_t{1} : 0,
-                local.wavered,
-                local.complaint != nullptr};
-  if (instance_.scenario().faults) {
-    // The rest of the view follows from the protocol's own state.
-    const Standing<Identity>& standing = local.view.standing;
-    values.insert(values.end(), {standing.settled, standing.members, standing.settled ? standing.epoch : 0,
-                                 standing.leader, local.view.last_win, local.saw_split});
-  }
-  instance_.protocol().read_state(local.state.memory, values);
-  for (Port port = 0; port < instance_.network().degree(local.node); ++port) {
-    instance_.protocol().read_port(local.state.memory, port, values);
-  }
+  Values values{std::uint64_t{local.node} << 32 | local.timeouts << 1 | (local.saw_split ? 1 : 0)};
+  instance_.read(local.node, local.state, values);
   const std::uint64_t bytes = 544 + 8 * (values.capacity() + local.state.memory.size());
   const auto [entry, fresh] = local_ids_.try_emplace(std::move(values), locals_.size());
   if (fresh) {
@@ -152,22 +215,19 @@ LocalId Model::intern(Local local) {
   return entry->second;
 }
 
-Input Model::intern(NodeIndex node, InputDetail detail) {
-  const bool message = detail.stimulus == Stimulus::message;
-  const std::uint32_t channel = instance_.network().link_index(node, message ? detail.in : 0) + 2 * node +
-                                static_cast<std::uint32_t>(detail.stimulus);
-  Values values{channel};
-  if (message) {
-    const std::size_t kind = instance_.protocol().read_message(detail.message, values);
-    values.push_back(kind);
-  }
-  const std::uint64_t bytes = 256 + 8 * (values.capacity() + detail.message.size());
+Input Model::intern(NodeIndex node, Happening what, double due) {
+  const std::uint32_t channel = channel_of(node, what);
+  const InputId timeless = due != 0 ? intern(node, what, 0).id : inputs_.size();
+  Values values{channel, std::bit_cast<std::uint64_t>(due)};
+  instance_.read(what, values);
+  const std::uint64_t bytes = 256 + 8 * (values.capacity() + what.message.size());
   const auto [entry, fresh] = input_ids_.try_emplace(std::move(values), inputs_.size());
+  const InputId id = entry->second;
   if (fresh) {
-    inputs_.push_back(std::move(detail));
+    inputs_.push_back({std::move(what), due, timeless});
     charge(bytes);
   }
-  return {channel, entry->second, node};
+  return {channel, id, node};
 }
 
 }  // namespace elect::check

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <deque>
 #include <exception>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,9 +15,10 @@ namespace elect::check {
 using LocalId = std::uint32_t;
 using InputId = std::uint32_t;
 
-/// Something that may happen to a node: its start, a timer, or one message on one port.
+/// Something that may happen to a node: its start, a timer, a notice, or one message on one port.
 struct Input {
-  /// Numbers the start, the timer and the ports of each node in turn.
+  /// Numbers the start, the unnamed timers, the notices and the ports of each node in turn, and then each
+  /// named timer.
   std::uint32_t channel;
   InputId id;
   NodeIndex node;
@@ -26,51 +26,81 @@ struct Input {
   auto operator<=>(const Input&) const = default;
 };
 
+/// An input, and which of its possible results it had.
+struct Taken {
+  Input input;
+  std::uint32_t result = 0;
+};
+
 /// What an input does to a node in some state.
 struct Move {
+  /// What most moves lack.
+  struct Rare {
+    std::vector<std::uint32_t> choices;
+    bool drops = false;
+    double chance = 1;
+    bool wipes = false;                    ///< It ends all the node's timers.
+    std::vector<std::uint32_t> cancelled;  ///< The channels of the timers that it ends or sets again.
+    std::vector<Move> others;              ///< In the first result only.
+  };
+
   LocalId next;
   std::uint32_t messages;  ///< Without announcements.
-  bool eventful;           ///< The node leads or complains, so the whole state needs a look.
+  bool eventful;           ///< An invariant reads what it changes, or the node complains.
   std::span<const Input> outputs;
-  bool visible =
-      false;  ///< Under faults: it changes who leads or which links are up, and there order matters.
+  const Rare* rare = nullptr;
+
+  std::uint32_t results() const { return rare == nullptr ? 1 : 1 + rare->others.size(); }
+  const Move& result(std::uint32_t which) const { return which == 0 ? *this : rare->others[which - 1]; }
 };
 
 /// An instance as tables over small numbers. Each distinct node state and message is stored once,
-/// and each handler runs once for a given state and input.
+/// and each handler runs once for a given state, input and result.
 class Model {
  public:
+  struct Rules {
+    bool timed = false;    ///< Inputs have the times at which they are due.
+    bool clocked = false;  ///< Those count from the beginning instead of from now, so that handlers can know.
+    bool counts_timeouts = false;
+  };
+
   struct Local {
     NodeIndex node;
-    Instance::NodeState state;
-    Role role = Role::undecided;
-    std::optional<Identity> followed;
-    bool wavered = false;  ///< It has followed two identities, so one of them wrongly.
-    const char* complaint = nullptr;
-
-    // Under faults.
-    NodeView view;
+    NodeState state;
+    std::uint32_t timeouts = 0;
     bool saw_split = false;  ///< The network has not always been whole, or a node has booted.
   };
 
   struct InputDetail {
-    Stimulus stimulus;
-    Port in;
-    Memory message;
+    Happening what;
+    double due = 0;
+    InputId timeless = 0;  ///< The same input, due at 0.
   };
 
   /// Thrown by whatever would take the tables beyond their allowance.
   struct Full : std::exception {};
 
-  explicit Model(const Instance& instance) : instance_(instance) {}
+  /// Thrown if a handler asks for the time, and the model is not clocked.
+  struct NeedsClock : std::exception {};
+
+  Model(const Instance& instance, const Rules& rules);
 
   const Instance& instance() const { return instance_; }
+  const Rules& rules() const { return rules_; }
   const Local& local(LocalId id) const { return locals_[id]; }
   const InputDetail& detail(const Input& input) const { return inputs_[input.id]; }
+  Stimulus stimulus(const Input& input) const { return detail(input).what.stimulus; }
 
-  LocalId initial(NodeIndex node);
+  /// Of the moves so far.
+  bool has_chance() const { return has_chance_; }
+  bool has_drawn() const { return has_drawn_; }
+
+  LocalId initial(NodeIndex node) { return intern({node, instance_.initial_state(node)}); }
   LocalId having_seen_split(LocalId id);
-  Input start_of(NodeIndex node) { return intern(node, {Stimulus::start, no_port}); }
+  Input input(NodeIndex node, Stimulus stimulus) { return intern(node, {stimulus}, 0); }
+
+  /// The input once the clock has moved on to `due`.
+  Input aged(const Input& input, double due);
 
   Move move(LocalId local, const Input& input) {
     const auto known = moves_.find(key(local, input));
@@ -87,7 +117,7 @@ class Model {
   /// An estimate.
   std::uint64_t bytes() const {
     return interned_bytes_ + 128 * moves_.bucket_count() + 56 * stale_.bucket_count() +
-           instance_.protocol().held_bytes();
+           32 * aged_.bucket_count() + instance_.protocol().held_bytes();
   }
 
   void allow(std::uint64_t max_bytes) { max_bytes_ = max_bytes; }
@@ -105,19 +135,31 @@ class Model {
 
   Move learn_move(LocalId local, const Input& input);
   bool learn_staleness(LocalId local, const Input& input);
-  Move run_handler(LocalId from, const Input& input);
+  Move find_results(LocalId from, const Input& input);
+  Move run_handler(LocalId from, const Input& input, const Luck& luck, Move::Rare& rare);
+  std::span<const Input> read_outputs(const Local& local, double now, Move::Rare& rare);
   bool ask_if_stale(LocalId local, const Input& input);
   void verify_promises();
   void charge(std::uint64_t added_bytes);
+  std::uint32_t channel_of(NodeIndex node, const Happening& what);
   LocalId intern(Local local);
-  Input intern(NodeIndex node, InputDetail detail);
+  Input intern(NodeIndex node, Happening what, double due);
 
   const Instance& instance_;
+  Rules rules_;
+  std::optional<Property::Reads> invariants_read_;
+  bool watches_splits_;
+  Step step_;
+  bool has_chance_ = false, has_drawn_ = false;
+
   std::vector<Local> locals_;
   std::vector<InputDetail> inputs_;
   std::deque<std::vector<Input>> outputs_;
+  std::deque<Move::Rare> rarities_;
   boost::unordered_flat_map<Values, LocalId> local_ids_;
   boost::unordered_flat_map<Values, InputId> input_ids_;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> timer_channels_;
+  boost::unordered_flat_map<std::pair<InputId, double>, InputId> aged_;
   boost::unordered_flat_map<std::uint64_t, Move> moves_;
   boost::unordered_flat_map<std::uint64_t, bool> stale_;
   std::deque<Promises> promises_;  ///< By LocalId.

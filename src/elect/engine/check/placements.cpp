@@ -13,7 +13,7 @@ namespace {
 using Kind = Fault::Kind;
 
 /// One fault, with the start that it needs if it is a late boot, a late link or a first meeting.
-struct Choice {
+struct Pick {
   Fault fault;
   std::optional<Fault> start;
 };
@@ -45,15 +45,15 @@ std::vector<std::vector<NodeIndex>> places_of(Kind kind, const Network& network)
   return {places.begin(), places.end()};
 }
 
-std::vector<Choice> list_choices(const Network& network, const std::vector<Kind>& kinds) {
+std::vector<Pick> list_choices(const Network& network, const std::vector<Kind>& kinds) {
   static const std::map<Kind, Kind> undoes{
       {Kind::up, Kind::down}, {Kind::boot, Kind::crash}, {Kind::merge, Kind::partition}};
-  std::vector<Choice> choices;
+  std::vector<Pick> choices;
   for (const Kind kind : kinds) {
     for (const auto& place : places_of(kind, network)) choices.push_back({{0, kind, place}});
     if (!undoes.contains(kind)) continue;
     for (const auto& place : places_of(undoes.at(kind), network)) {
-      Choice& late = choices.emplace_back();
+      Pick& late = choices.emplace_back();
       late.start = Fault{0, undoes.at(kind), place};
       late.fault.kind = kind;
       if (kind != Kind::merge) late.fault.nodes = place;
@@ -62,14 +62,15 @@ std::vector<Choice> list_choices(const Network& network, const std::vector<Kind>
   return choices;
 }
 
-std::optional<FaultPlan> plan_of(const Network& network, const std::vector<const Choice*>& picked) {
+std::optional<FaultPlan> plan_of(const Network& network, Links links,
+                                 const std::vector<const Pick*>& picked) {
   std::vector<Fault> faults;
-  for (const Choice* choice : picked) {
+  for (const Pick* choice : picked) {
     if (choice->start) faults.push_back(*choice->start);
   }
   double time = 0;
-  for (const Choice* choice : picked) faults.emplace_back(choice->fault).time = ++time;
-  Timeline timeline(network, [] { return 0.0; });
+  for (const Pick* choice : picked) faults.emplace_back(choice->fault).time = ++time;
+  Timeline timeline(network, links, [] { return 0.0; });
   for (const Fault& fault : faults) {
     if (timeline.objection(fault)) return std::nullopt;
     timeline.add(fault);
@@ -96,16 +97,16 @@ bool next_order(std::span<FaultNotice> notices) {
 
 class Placer {
  public:
-  Placer(const Network& network, const std::vector<Kind>& kinds,
+  Placer(const Network& network, Links links, const std::vector<Kind>& kinds,
          const std::function<bool(const FaultPlan&)>& visit)
-      : network_(network), choices_(list_choices(network, kinds)), visit_(visit) {}
+      : network_(network), links_(links), choices_(list_choices(network, kinds)), visit_(visit) {}
 
   bool pick(unsigned more) {
     if (more == 0) {
-      std::optional<FaultPlan> plan = plan_of(network_, picked_);
+      std::optional<FaultPlan> plan = plan_of(network_, links_, picked_);
       return !plan || visit_orders(*plan);
     }
-    for (const Choice& choice : choices_) {
+    for (const Pick& choice : choices_) {
       picked_.push_back(&choice);
       if (!pick(more - 1)) return false;
       picked_.pop_back();
@@ -134,23 +135,26 @@ class Placer {
                              static_cast<std::uint32_t>(script.notices.size())});
       key.insert(key.end(), script.starts_down.begin(), script.starts_down.end());
       for (const FaultNotice& notice : script.notices)
-        key.insert(key.end(), {static_cast<std::uint32_t>(notice.kind), notice.port});
+        key.insert(key.end(), {static_cast<std::uint32_t>(notice.kind), notice.port,
+                               notice.session == no_session, notice.after});
     }
     return key;
   }
 
   const Network& network_;
-  std::vector<Choice> choices_;
+  Links links_;
+  std::vector<Pick> choices_;
   const std::function<bool(const FaultPlan&)>& visit_;
-  std::vector<const Choice*> picked_;
+  std::vector<const Pick*> picked_;
   std::set<std::vector<std::uint32_t>> seen_;
 };
 
 }  // namespace
 
-void for_each_placement(const Network& network, unsigned most, const std::vector<Fault::Kind>& kinds,
+void for_each_placement(const Network& network, Links links, unsigned most,
+                        const std::vector<Fault::Kind>& kinds,
                         const std::function<bool(const FaultPlan&)>& visit) {
-  Placer placer(network, kinds, visit);
+  Placer placer(network, links, kinds, visit);
   for (unsigned count = 0; count <= most && placer.pick(count); ++count) continue;
 }
 

@@ -20,7 +20,7 @@ std::optional<Reduction::Ending> Reduction::only_ending(std::span<const LocalId>
   const auto is_forced = [&](const Input& input) {
     return !system_.is_optional(input) && hear(input, locals);
   };
-  if (system_.watches_overlaps(locals) || !std::ranges::all_of(pending, is_forced) ||
+  if (system_.watches_order(locals) || !std::ranges::all_of(pending, is_forced) ||
       !others_leave_them_alone(locals, pending, extra_patience * patience_))
     return std::nullopt;
   Ending ending{{locals.begin(), locals.end()}, messages_};
@@ -37,12 +37,14 @@ void Reduction::begin_round() {
 }
 
 bool Reduction::move_unseen(std::span<const LocalId> locals, std::span<const Input> pending) const {
-  if (!system_.watches_overlaps(locals)) return true;
+  if (!system_.watches_order(locals)) return true;
   for (std::size_t index = 0; index < pending.size(); ++index) {
     const Input& input = pending[index];
-    if (chosen(input.node) && system_.is_enabled(pending, index) &&
-        system_.model().move(locals[input.node], input).visible)
-      return false;
+    if (!chosen(input.node) || !system_.is_foremost(pending, index)) continue;
+    const Move move = system_.model().move(locals[input.node], input);
+    for (std::uint32_t result = 0; result < move.results(); ++result) {
+      if (move.result(result).eventful) return false;
+    }
   }
   return true;
 }
@@ -76,6 +78,8 @@ bool Reduction::others_leave_them_alone(std::span<const LocalId> locals, std::sp
     if (agenda_.size() > patience) return false;
     LocalId& local = nodes_[agenda_[next].node].local;
     const Move move = system_.model().move(local, agenda_[next]);
+    // With a choice, one run cannot stand for all, and this one keeps no list of timers to end.
+    if (move.rare != nullptr) return false;
     local = move.next;
     messages_ += move.messages;
     for (const Input& output : move.outputs) {

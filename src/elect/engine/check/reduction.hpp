@@ -17,8 +17,8 @@ namespace elect::check {
 /// behaviour does not depend on timing, and that one run stands for all.
 ///
 /// This keeps every state in which a run can end, every run's message count, and the existence of
-/// an endless run. Two leaders and complaints last, so it keeps those too. Under faults two leaders
-/// may overlap for a moment only, so there no visible move is put ahead of the others.
+/// an endless run. Complaints and the breach of a lasting invariant stay, so it keeps those too. Any other
+/// invariant may be broken for a moment only, so then no move that it reads is put ahead of the others.
 class Reduction {
  public:
   struct Ending {

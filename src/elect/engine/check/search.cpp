@@ -44,36 +44,37 @@ class Search {
   }
 
  private:
-  struct Choice {
+  struct Branch {
     std::uint64_t hash;
     std::uint32_t index;
+    std::uint32_t result;
     std::uint32_t messages;
   };
 
   struct Frame {
     std::uint64_t hash;
     std::uint64_t sent;  ///< On the path so far.
-    Input input;         ///< The step that led here.
+    Taken taken;         ///< The step that led here.
     LocalId replaced;
     std::size_t first_pending = 0;
-    std::size_t first_choice = 0;
+    std::size_t first_branch = 0;
     Remaining remaining;
   };
 
   void explore() {
-    System::Beginning beginning = system_.begin();
+    System::Beginning beginning = system_.beginning();
     locals_ = std::move(beginning.state.locals);
     scratch_ = std::move(beginning.state.pending);
     locals_hash_ = System::hash(locals_);
     const std::uint64_t root = locals_hash_ + System::hash(scratch_);
-    enter({.hash = root, .sent = beginning.messages, .input = {.node = 0}, .replaced = locals_[0]}, true);
+    enter({.hash = root, .sent = beginning.messages, .taken = {{.node = 0}}, .replaced = locals_[0]}, true);
     while (result_.stop == Stop::finished && !path_.empty()) {
-      if (choices_.size() == path_.back().first_choice) {
+      if (branches_.size() == path_.back().first_branch) {
         leave();
       } else {
-        const Choice choice = choices_.back();
-        choices_.pop_back();
-        try_choice(choice);
+        const Branch branch = branches_.back();
+        branches_.pop_back();
+        try_branch(branch);
       }
     }
     if (result_.stop == Stop::finished) {
@@ -89,26 +90,26 @@ class Search {
     locals_[node] = local;
   }
 
-  void try_choice(const Choice& choice) {
+  void try_branch(const Branch& branch) {
     ++result_.transitions;
-    const Input input = pending()[choice.index];
-    const std::uint64_t sent = path_.back().sent + choice.messages;
-    if (const Remaining* known = seen_.find(choice.hash)) {
-      if (known->is_on_path()) return report_cycle(input, choice.hash);
+    const Input input = pending()[branch.index];
+    const std::uint64_t sent = path_.back().sent + branch.messages;
+    if (const Remaining* known = seen_.find(branch.hash)) {
+      if (known->is_on_path()) return report_cycle({input, branch.result}, branch.hash);
       // A dearer way into a known state may break the bound. Entering again then finds the run.
       if (sent + known->most <= limits_.message_bound)
-        return path_.back().remaining.include(choice.messages, *known);
+        return path_.back().remaining.include(branch.messages, *known);
     }
-    const Move move = system_.apply(locals_, pending(), choice.index, scratch_);
+    const Move move = system_.apply(locals_, pending(), branch.index, branch.result, scratch_);
     const LocalId replaced = locals_[input.node];
     set_local(input.node, move.next);
-    enter({choice.hash, sent, input, replaced}, move.eventful);
+    enter({branch.hash, sent, {input, branch.result}, replaced}, move.eventful);
   }
 
   /// Into the state of `locals_` and `scratch_`.
   void enter(Frame frame, bool eventful) {
     frame.first_pending = pendings_.size();
-    frame.first_choice = choices_.size();
+    frame.first_branch = branches_.size();
     path_.push_back(frame);
     pendings_.insert(pendings_.end(), scratch_.begin(), scratch_.end());
     if (own_bytes() + system_.model().bytes() > limits_.max_bytes) return stop(Stop::memory);
@@ -118,20 +119,22 @@ class Search {
     result_.violation.over_bound = frame.sent > limits_.message_bound;
     if (result_.violation.over_bound || system_.is_wrong(locals_, pending(), eventful)) return report_path();
     if (system_.may_end(locals_, pending())) note_end(locals_, 0);
-    if (!skip_to_end()) list_choices();
+    if (!skip_to_end()) list_branches();
   }
 
   void note_end(std::span<const LocalId> locals, std::uint32_t messages) {
     path_.back().remaining = {messages, messages};
     for (NodeIndex node = 0; node < locals.size(); ++node) {
-      if (system_.model().local(locals[node]).role == Role::leader) result_.winners[node] = true;
+      if (system_.model().local(locals[node]).state.view.leads()) result_.winners[node] = true;
     }
   }
 
   /// Each state costs a trial run, so a long way without a fork would take quadratic time. An attempt to skip
   /// it waits until the way has cost as much. A bad end is not skipped to, as the path is then wanted.
   bool skip_to_end() {
-    if (!reduction_ || effort_since_fork_ < std::max(reduction_->patience(), effort_of_skip_)) return false;
+    if (!reduction_ || effort_since_fork_ < std::max(reduction_->patience(), effort_of_skip_) ||
+        !system_.is_free(pending()))
+      return false;
     const auto ending = reduction_->only_ending(locals_, pending());
     effort_since_fork_ = 0;
     effort_of_skip_ = reduction_->effort();
@@ -153,22 +156,27 @@ class Search {
   }
 
   /// All at once, so that the table's cache misses overlap.
-  void list_choices() {
+  void list_branches() {
     const auto inputs = pending();
-    const bool narrowed = reduction_ && inputs.size() > 1 && reduction_->narrow(locals_, inputs);
+    const bool narrowed =
+        reduction_ && inputs.size() > 1 && system_.is_free(inputs) && reduction_->narrow(locals_, inputs);
     work(1 + (reduction_ ? reduction_->effort() : 0));
-    for (std::uint32_t index = inputs.size(); index-- > 0 && result_.stop == Stop::finished;) {
-      const NodeIndex node = inputs[index].node;
-      if (!system_.is_enabled(inputs, index) || (narrowed && !reduction_->chosen(node))) continue;
-      const Move move = system_.apply(locals_, inputs, index, scratch_);
-      const std::uint64_t hash =
-          locals_hash_ - System::hash(locals_[node]) + System::hash(move.next) + System::hash(scratch_);
-      seen_.prefetch(hash);
-      choices_.push_back({hash, index, move.messages});
-      work(inputs.size());
+    system_.list_enabled(locals_, inputs, places_);
+    for (auto place = places_.rbegin(); place != places_.rend() && result_.stop == Stop::finished; ++place) {
+      const NodeIndex node = inputs[*place].node;
+      if (narrowed && !reduction_->chosen(node)) continue;
+      for (std::uint32_t result = 0, results = 1; result < results; ++result) {
+        const Move move = system_.apply(locals_, inputs, *place, result, scratch_);
+        if (result == 0) results = move.results();
+        const std::uint64_t hash =
+            locals_hash_ - System::hash(locals_[node]) + System::hash(move.next) + System::hash(scratch_);
+        seen_.prefetch(hash);
+        branches_.push_back({hash, *place, result, move.messages});
+        work(inputs.size());
+      }
     }
     if (narrowed) effort_since_fork_ += reduction_->effort();
-    if (choices_.size() != path_.back().first_choice + 1) effort_since_fork_ = 0;
+    if (branches_.size() != path_.back().first_branch + 1) effort_since_fork_ = 0;
   }
 
   void leave() {
@@ -176,7 +184,7 @@ class Search {
     const Frame frame = path_.back();
     path_.pop_back();
     pendings_.resize(frame.first_pending);
-    set_local(frame.input.node, frame.replaced);
+    set_local(frame.taken.input.node, frame.replaced);
     *seen_.find(frame.hash) = frame.remaining;
     if (!path_.empty()) path_.back().remaining.include(frame.sent - path_.back().sent, frame.remaining);
   }
@@ -184,11 +192,11 @@ class Search {
   void stop(Stop reason) { result_.stop = reason; }
 
   void report_path() {
-    for (const Frame& frame : std::span(path_).subspan(1)) result_.violation.path.push_back(frame.input);
+    for (const Frame& frame : std::span(path_).subspan(1)) result_.violation.path.push_back(frame.taken);
     stop(Stop::violation);
   }
 
-  void report_cycle(const Input& last, std::uint64_t hash) {
+  void report_cycle(const Taken& last, std::uint64_t hash) {
     report_path();
     result_.violation.path.push_back(last);
     result_.violation.cycle_start = std::ranges::find(path_, hash, &Frame::hash) - path_.begin();
@@ -197,7 +205,7 @@ class Search {
   /// The stacks count three times, for the moment at which they double.
   std::uint64_t own_bytes() const {
     return seen_.bytes() + 3 * (path_.size() * sizeof(Frame) + pendings_.size() * sizeof(Input) +
-                                choices_.size() * sizeof(Choice));
+                                branches_.size() * sizeof(Branch));
   }
 
   const System& system_;
@@ -207,11 +215,12 @@ class Search {
   SearchResult result_;
 
   std::vector<Frame> path_;
-  std::vector<Input> pendings_;  ///< Those of every frame, end to end. So are the untried choices.
-  std::vector<Choice> choices_;
+  std::vector<Input> pendings_;  ///< Those of every frame, end to end. So are the untried branches.
+  std::vector<Branch> branches_;
   std::vector<LocalId> locals_;
   std::uint64_t locals_hash_ = 0;
   Pending scratch_;
+  std::vector<std::uint32_t> places_;
 
   std::uint64_t work_ = 0;
   std::uint64_t effort_since_fork_ = 0;

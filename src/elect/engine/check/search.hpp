@@ -21,9 +21,11 @@ struct Limits {
 
 /// A run that breaks a property, from the system's beginning.
 struct Violation {
-  std::vector<Input> path;
+  std::vector<Taken> path;
   std::optional<std::size_t> cycle_start;  ///< For an endless run: the steps from here on repeat.
   bool over_bound = false;
+  bool is_final = false;         ///< Its cycle was picked with care, and a shorter one might be no fault.
+  bool path_is_missing = false;  ///< Some run breaks the bound, and it is yet to be found.
 };
 
 struct SearchResult {
@@ -33,10 +35,12 @@ struct SearchResult {
   std::uint64_t fewest_messages = 0;  ///< Like the most, valid only if the search finished.
   std::uint64_t most_messages = 0;
   std::vector<bool> winners;  ///< By node.
+  bool cut = false;           ///< By the limit on timeouts.
+  double overrun_chance = 0;  ///< At most, that a run passes a guessed bound. Nothing beyond was explored.
   Violation violation;
 };
 
-/// Explores every run, depth first, up to the first violation.
+/// Explores every run, depth first, up to the first violation. Any endless run is one.
 SearchResult search(const System& system, bool reduce, const Limits& limits);
 
 }  // namespace elect::check

@@ -1,6 +1,7 @@
 #include "elect/engine/check/system.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace elect::check {
 
@@ -8,16 +9,29 @@ System::System(Model& model, const Rules& rules)
     : model_(model),
       rules_(rules),
       fifo_(!model.instance().scenario().reorder),
-      optional_starts_(model.instance().protocol().description().assumes.start != Start::everyone),
-      changing_(model.instance().scenario().faults != nullptr) {}
+      timed_(model.rules().timed),
+      in_rounds_(model.instance().assumes().synchronous),
+      optional_starts_(rules.any_initiators && !model.instance().assumes().everyone_starts()),
+      free_(!timed_ && !rules.timeouts &&
+            !(model.instance().scenario().faults && model.instance().links() == Links::watched)),
+      world_(model.instance()) {
+  for (const Property& property : model.instance().specification().properties()) {
+    if (property.when != Property::When::always || (property.lasting && !model.instance().scenario().faults))
+      continue;
+    (property.while_whole ? order_matters_while_whole_ : order_matters_) = true;
+  }
+  beginning_ = begin();
+}
 
-System::Beginning System::begin() const {
+System::Beginning System::begin() {
   const Instance& instance = model_.instance();
   Beginning beginning;
   State& state = beginning.state;
   for (NodeIndex node = 0; node < instance.network().node_count(); ++node) {
     state.locals.push_back(model_.initial(node));
-    if (rules_.any_initiators) state.pending.push_back(model_.start_of(node));
+    if (rules_.any_initiators) state.pending.push_back(model_.input(node, Stimulus::start));
+    if (const std::size_t notices = instance.notices(node).size(); notices != 0)
+      state.pending.insert(state.pending.end(), notices, model_.input(node, Stimulus::notice));
   }
   state.locals[0] = noting_split(state.locals, state.locals[0]);
   if (rules_.any_initiators) return beginning;
@@ -25,8 +39,13 @@ System::Beginning System::begin() const {
   std::vector<NodeIndex> initiators;
   instance.scenario().draw_initiators(instance.trial(), initiators);
   for (const NodeIndex node : initiators) {
-    const Input start = model_.start_of(node);
+    const Input start = model_.input(node, Stimulus::start);
     const Move move = model_.move(state.locals[node], start);
+    if (move.results() > 1) {
+      late_starts_ = true;
+      state.pending.push_back(start);
+      continue;
+    }
     state.locals[node] = move.next;
     state.pending.insert(state.pending.end(), move.outputs.begin(), move.outputs.end());
     beginning.starts.push_back(start);
@@ -34,16 +53,85 @@ System::Beginning System::begin() const {
   }
   std::erase_if(state.pending,
                 [&](const Input& input) { return is_dropped(state.locals[input.node], input); });
-  std::ranges::stable_sort(
-      state.pending, {}, [&](const Input& input) { return std::pair(input.channel, fifo_ ? 0 : input.id); });
+  std::ranges::stable_sort(state.pending, {}, [&](const Input& input) {
+    return std::pair(input.channel, keeps_order(input) ? 0 : input.id);
+  });
   return beginning;
 }
 
+bool System::awaits_start(std::span<const Input> pending) const {
+  return late_starts_ && std::ranges::any_of(pending, [&](const Input& input) {
+           return model_.stimulus(input) == Stimulus::start;
+         });
+}
+
+bool System::is_spent(std::span<const LocalId> locals, const Input& input) const {
+  return rules_.timeouts && model_.stimulus(input) == Stimulus::timer &&
+         model_.local(locals[input.node]).timeouts >= *rules_.timeouts;
+}
+
+bool System::is_cut(std::span<const LocalId> locals, std::span<const Input> pending) const {
+  return rules_.timeouts &&
+         std::ranges::any_of(pending, [&](const Input& input) { return is_spent(locals, input); });
+}
+
+bool System::awaits_cause(std::span<const LocalId> locals, const Input& input) const {
+  if (model_.stimulus(input) != Stimulus::notice) return false;
+  const Instance& instance = model_.instance();
+  const FaultNotice& notice = instance.notices(input.node)[model_.local(locals[input.node]).state.noticed];
+  return notice.after != 0 &&
+         model_.local(locals[instance.network().links(input.node)[notice.port].neighbour]).state.noticed <
+             notice.after;
+}
+
+void System::list_enabled(std::span<const LocalId> locals, std::span<const Input> pending,
+                          std::vector<std::uint32_t>& places) const {
+  places.clear();
+  for (std::uint32_t place = 0; place < pending.size(); ++place) {
+    if (is_foremost(pending, place)) places.push_back(place);
+  }
+  if (is_free(pending)) return;
+  if (awaits_start(pending)) {
+    const auto is_start = [&](std::uint32_t place) {
+      return model_.stimulus(pending[place]) == Stimulus::start;
+    };
+    places = {*std::ranges::find_if(places, is_start)};
+    return;
+  }
+
+  // Notices and optional starts may come at any moment. Under timing, the rest take their turns.
+  const auto is_bound = [&](const Input& input) {
+    return timed_ && model_.stimulus(input) != Stimulus::notice && !is_optional(input);
+  };
+  const auto turn = [&](const Input& input) {
+    return std::pair(model_.detail(input).due, model_.stimulus(input) == Stimulus::timer);
+  };
+  std::pair<double, bool> first{INFINITY, true};
+  for (const Input& input : pending) first = is_bound(input) ? std::min(first, turn(input)) : first;
+  // Within one turn of a round, the nodes' steps commute and no state is judged, so one order stands for all.
+  bool has_one = false;
+  std::erase_if(places, [&](std::uint32_t place) {
+    const Input& input = pending[place];
+    if (is_spent(locals, input) || awaits_cause(locals, input)) return true;
+    return is_bound(input) && (turn(input) != first || (in_rounds_ && std::exchange(has_one, true)));
+  });
+}
+
+void System::age(Pending& pending, double due) const {
+  for (Input& input : pending) input = model_.aged(input, due);
+  std::ranges::stable_sort(pending, {}, [&](const Input& input) {
+    return std::pair(input.channel, keeps_order(input) ? 0 : input.id);
+  });
+}
+
 Move System::apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index,
-                   Pending& next) const {
-  const NodeIndex node = pending[index].node;
-  Move move = model_.move(locals[node], pending[index]);
-  if (move.visible) move.next = noting_split(locals, move.next);
+                   std::uint32_t result, Pending& next) const {
+  const Input input = pending[index];
+  const NodeIndex node = input.node;
+  Move move = model_.move(locals[node], when_due(input));
+  if (result != 0) move = move.result(result);
+  if (order_matters_while_whole_ && model_.stimulus(input) == Stimulus::notice)
+    move.next = noting_split(locals, move.next);
   next.resize(pending.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pending.size(); ++i) {
@@ -51,10 +139,19 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
     kept += pending[i].node != node || (i != index && !is_dropped(move.next, pending[i])) ? 1 : 0;
   }
   next.resize(kept);
+  if (move.rare != nullptr) {
+    std::erase_if(next, [&](const Input& other) {
+      return other.node == node && model_.stimulus(other) == Stimulus::timer &&
+             (move.rare->wipes || std::ranges::count(move.rare->cancelled, other.channel) != 0);
+    });
+  }
+  if (timed_ && model_.detail(input).due != 0) age(next, model_.detail(input).due);
   for (const Input& output : move.outputs) {
     if (is_dropped(output.node == node ? move.next : locals[output.node], output)) continue;
+    const bool last_in_channel = timed_ ? keeps_order(output) : fifo_;
     auto place = next.insert(next.end(), output);
-    for (; place != next.begin() && (fifo_ ? place[-1].channel > output.channel : place[-1] > output);
+    for (;
+         place != next.begin() && (last_in_channel ? place[-1].channel > output.channel : place[-1] > output);
          --place)
       *place = place[-1];
     *place = output;
@@ -62,37 +159,37 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
   return move;
 }
 
-Move System::advance(State& state, std::size_t index) const {
+Move System::advance(State& state, std::size_t index, std::uint32_t result) const {
   Pending next;
-  const Move move = apply(state.locals, state.pending, index, next);
+  const Move move = apply(state.locals, state.pending, index, result, next);
   state.locals[state.pending[index].node] = move.next;
   state.pending = std::move(next);
   return move;
 }
 
-bool System::may_end(std::span<const LocalId> locals, std::span<const Input> pending) const {
-  return pending.size() < locals.size() &&
-         std::ranges::all_of(pending, [&](const Input& input) { return is_optional(input); });
+Move System::advance(State& state, const Taken& taken) const {
+  return advance(state, std::ranges::find(state.pending, taken.input) - state.pending.begin(), taken.result);
 }
 
-void System::read_roles(std::span<const LocalId> locals, Outcome& outcome) const {
-  outcome.leader = outcome.second_leader = outcome.misinformed = no_node;
-  outcome.followers = 0;
-  outcome.complaint = nullptr;
-  for (const LocalId id : locals) {
-    const Model::Local& local = model_.local(id);
-    if (local.role == Role::leader)
-      (outcome.leader == no_node ? outcome.leader : outcome.second_leader) = local.node;
-    if (local.role == Role::follower) ++outcome.followers;
-    if (local.complaint != nullptr)
-      std::tie(outcome.complaint, outcome.complainer) = std::pair(local.complaint, local.node);
-  }
-  if (outcome.leader == no_node) return;
-  for (const LocalId id : locals) {
-    const Model::Local& local = model_.local(id);
-    if (local.wavered || (local.followed && *local.followed != model_.instance().identities[outcome.leader]))
-      outcome.misinformed = local.node;
-  }
+bool System::may_end(std::span<const LocalId> locals, std::span<const Input> pending) const {
+  if (pending.size() >= locals.size() ||
+      !std::ranges::all_of(pending, [&](const Input& input) { return is_optional(input); }))
+    return false;
+  // A node that was off, or crashed first, began no election.
+  return pending.empty() ||
+         std::ranges::any_of(locals, [&](LocalId local) { return model_.local(local).state.has_run; });
+}
+
+bool System::is_mid_round(std::span<const Input> pending) const {
+  std::optional<double> due;
+  return in_rounds_ && std::ranges::any_of(pending, [&](const Input& input) {
+           if (model_.stimulus(input) != Stimulus::timer) return model_.stimulus(input) == Stimulus::start;
+           return std::exchange(due, model_.detail(input).due).value_or(model_.detail(input).due) != *due;
+         });
+}
+
+void System::show(std::span<const LocalId> locals) const {
+  for (NodeIndex node = 0; node < locals.size(); ++node) world_.show(node, model_.local(locals[node]).state);
 }
 
 bool System::has_split(std::span<const LocalId> locals) const {
@@ -101,30 +198,34 @@ bool System::has_split(std::span<const LocalId> locals) const {
 
 // No real node could know this. The one whose move splits the network just keeps it for the search.
 LocalId System::noting_split(std::span<const LocalId> locals, LocalId next) const {
-  if (!watches_overlaps(locals)) return next;
-  const NodeViews views = [&](NodeIndex node) -> const NodeView& {
-    return model_.local(node == model_.local(next).node ? next : locals[node]).view;
-  };
-  return is_whole(model_.instance().network(), views) ? next : model_.having_seen_split(next);
-}
-
-bool System::breaks_promise(std::span<const LocalId> locals, bool at_end) const {
-  const NodeViews views = [&](NodeIndex node) -> const NodeView& { return model_.local(locals[node]).view; };
-  if (roles_.leader != no_node && !has_split(locals)) {
-    for (NodeIndex other = 0; other < locals.size(); ++other) {
-      if (find_overlap(model_.instance().network(), views, roles_.leader, other)) return true;
-    }
-  }
-  return at_end && find_unsettled(model_.instance().scenario(), views);
+  if (!order_matters_while_whole_ || has_split(locals)) return next;
+  show(locals);
+  world_.show(model_.local(next).node, model_.local(next).state);
+  world_.refresh();
+  return world_.is_whole() ? next : model_.having_seen_split(next);
 }
 
 bool System::is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const {
   const bool at_end = may_end(locals, pending);
-  if (!at_end && !eventful) return false;
-  read_roles(locals, roles_);
-  if (changing_) return roles_.complaint != nullptr || breaks_promise(locals, at_end);
-  if (at_end) return find_failure(roles_, model_.instance().scenario(), UINT64_MAX).has_value();
-  return roles_.second_leader != no_node || roles_.complaint != nullptr;
+  if (!at_end && (in_rounds_ ? is_mid_round(pending) : !(eventful || late_starts_) || awaits_start(pending)))
+    return false;
+  if (std::ranges::any_of(locals, [&](LocalId id) { return model_.local(id).state.complaint != nullptr; }))
+    return true;
+  show(locals);
+  world_.refresh();
+  return world_.find_breach(Property::When::always, Property::Reads::leaders,
+                            order_matters_while_whole_ && !has_split(locals)) ||
+         (at_end && world_.find_breach_at_end());
+}
+
+bool System::is_unwell(std::span<const LocalId> locals, std::span<const Input> pending) const {
+  const auto must_start = [&](const Input& input) {
+    return model_.stimulus(input) == Stimulus::start && !is_optional(input);
+  };
+  if (is_mid_round(pending) || std::ranges::any_of(pending, must_start)) return false;
+  show(locals);
+  world_.refresh();
+  return static_cast<bool>(world_.find_breach(Property::When::eventually_always));
 }
 
 std::uint64_t System::hash(std::span<const LocalId> locals) {

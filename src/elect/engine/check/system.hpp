@@ -1,16 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "elect/engine/check/model.hpp"
-#include "elect/engine/outcome.hpp"
+#include "elect/engine/world.hpp"
 #include "elect/support/split_mix.hpp"
 
 namespace elect::check {
 
-/// All inputs that are still to come, by channel; within one, oldest first if links are FIFO and
+/// All inputs that are still to come, by channel; within one, oldest first if it is a FIFO link and
 /// sorted otherwise. So equal states have equal lists.
 using Pending = std::vector<Input>;
 
@@ -27,6 +28,7 @@ class System {
   struct Rules {
     bool any_initiators;  ///< Nodes start at any time, instead of the scenario's all at once.
     bool drop_stale;
+    std::optional<std::uint32_t> timeouts;  ///< The most at one node.
   };
 
   /// The first state, and the starts and messages that lead to it.
@@ -39,42 +41,63 @@ class System {
   System(Model& model, const Rules& rules);
 
   Model& model() const { return model_; }
+  const Rules& rules() const { return rules_; }
   bool fifo() const { return fifo_; }
+  const Beginning& beginning() const { return beginning_; }
 
-  Beginning begin() const;
+  /// Fills `places` with those of the inputs that can come next.
+  void list_enabled(std::span<const LocalId> locals, std::span<const Input> pending,
+                    std::vector<std::uint32_t>& places) const;
 
-  bool is_enabled(std::span<const Input> pending, std::size_t index) const {
-    return index == 0 || (fifo_ ? pending[index - 1].channel != pending[index].channel
-                                : pending[index - 1] != pending[index]);
+  /// Whether what is enabled at one node depends on no other node, as the reduction assumes.
+  bool is_free(std::span<const Input> pending) const { return free_ && !awaits_start(pending); }
+
+  /// Whether it is first in its queue, and no repeat of its neighbour in the list.
+  bool is_foremost(std::span<const Input> pending, std::size_t index) const {
+    return index == 0 || (fifo_ && !timed_ ? pending[index - 1].channel != pending[index].channel
+                                           : !follows(pending[index - 1], pending[index]));
   }
 
   /// A start that need never come.
   bool is_optional(const Input& input) const {
-    return optional_starts_ && model_.detail(input).stimulus == Stimulus::start;
+    return optional_starts_ && model_.stimulus(input) == Stimulus::start;
   }
 
   /// Whether `is_stale` inputs are dropped, and this is one.
   bool is_dropped(LocalId local, const Input& input) const {
-    return (rules_.drop_stale || model_.detail(input).stimulus == Stimulus::start) &&
-           model_.is_stale(local, input);
+    return (rules_.drop_stale || model_.stimulus(input) == Stimulus::start) && model_.is_stale(local, input);
   }
 
-  /// Lets pending[index] happen, and fills `next` with what is pending then. The caller puts the
-  /// move's result in `locals`.
+  /// The input as it is at the moment when it happens.
+  Input when_due(const Input& input) const {
+    return timed_ && model_.detail(input).due != 0 ? model_.aged(input, model_.detail(input).due) : input;
+  }
+
+  /// Lets pending[index] happen with that result, and fills `next` with what is pending then. The caller puts
+  /// the move's `next` in `locals`.
   Move apply(std::span<const LocalId> locals, std::span<const Input> pending, std::size_t index,
-             Pending& next) const;
+             std::uint32_t result, Pending& next) const;
 
   /// The same on a whole state.
-  Move advance(State& state, std::size_t index) const;
+  Move advance(State& state, std::size_t index, std::uint32_t result) const;
+  Move advance(State& state, const Taken& taken) const;
 
   /// Whether a run may end here: something has started, and nothing more has to happen.
   bool may_end(std::span<const LocalId> locals, std::span<const Input> pending) const;
 
-  /// Whether the order of `visible` moves can still decide if a property holds.
-  bool watches_overlaps(std::span<const LocalId> locals) const { return changing_ && !has_split(locals); }
+  /// Whether a timer is pending that the limit on timeouts keeps from firing.
+  bool is_cut(std::span<const LocalId> locals, std::span<const Input> pending) const;
 
-  /// Whether the state breaks a property other than the bound. `eventful` is that of the last move.
+  /// Whether the order of eventful moves can still decide if an invariant holds.
+  bool watches_order(std::span<const LocalId> locals) const {
+    return order_matters_ || (order_matters_while_whole_ && !has_split(locals));
+  }
+
+  /// Whether the state breaks an invariant, or is a wrong end. `eventful` is that of the last move.
   bool is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const;
+
+  /// Whether something does not hold here that must hold in the end.
+  bool is_unwell(std::span<const LocalId> locals, std::span<const Input> pending) const;
 
   // A state's hash is a sum, so that a step changes only one node's term.
   static std::uint64_t hash(LocalId local) { return SplitMix::at(1, local); }
@@ -83,19 +106,27 @@ class System {
   static std::uint64_t hash(const State& state) { return hash(state.locals) + hash(state.pending); }
 
  private:
-  /// The roles and complaints, without counts or times.
-  void read_roles(std::span<const LocalId> locals, Outcome& outcome) const;
-
+  Beginning begin();
+  bool keeps_order(const Input& input) const { return fifo_ && model_.stimulus(input) != Stimulus::timer; }
+  bool follows(const Input& earlier, const Input& later) const {
+    return keeps_order(later) ? earlier.channel == later.channel : earlier == later;
+  }
+  bool is_spent(std::span<const LocalId> locals, const Input& input) const;
+  bool awaits_start(std::span<const Input> pending) const;
+  bool awaits_cause(std::span<const LocalId> locals, const Input& input) const;
+  bool is_mid_round(std::span<const Input> pending) const;
+  void age(Pending& pending, double due) const;
+  void show(std::span<const LocalId> locals) const;
   bool has_split(std::span<const LocalId> locals) const;
   LocalId noting_split(std::span<const LocalId> locals, LocalId next) const;
-  bool breaks_promise(std::span<const LocalId> locals, bool at_end) const;
 
   Model& model_;
   Rules rules_;
-  bool fifo_;
-  bool optional_starts_;
-  bool changing_;
-  mutable Outcome roles_;
+  bool fifo_, timed_, in_rounds_, optional_starts_, free_;
+  bool order_matters_ = false, order_matters_while_whole_ = false;
+  bool late_starts_ = false;  ///< The scenario's initiators choose, so they are not in the beginning.
+  mutable World world_;
+  Beginning beginning_;
 };
 
 }  // namespace elect::check

@@ -41,11 +41,20 @@ struct Fault {
 
   bool is_of_a_link() const { return kind <= Kind::repeat; }
 
+  /// Says what the kind takes, if that is not as many nodes as it has.
+  const char* wanted_nodes() const;
+
   static std::vector<Kind> all_kinds() {
     std::vector<Kind> kinds;
     for (std::size_t kind = 0; kind < names.size(); ++kind) kinds.push_back(static_cast<Kind>(kind));
     return kinds;
   }
+};
+
+/// The faults that a user asks for. They become a plan anew in each trial.
+struct FaultChoice {
+  std::uint64_t random = 0;   ///< How many to draw, if there is no script.
+  std::vector<Fault> script;  ///< In the order of time.
 };
 
 inline constexpr std::size_t max_faults = 100'000;

@@ -10,13 +10,18 @@
 
 namespace elect {
 
-/// Numbers the times that a link has been up. What is sent in one session never arrives in another.
+/// How a protocol's links fail.
+enum class Links : std::uint8_t {
+  datagrams,  ///< A message is lost if its link is cut or its receiver is off. Nobody is told.
+  watched,    ///< The same, but a node is told when a link or the neighbour behind it comes or goes.
+  sessions,   ///< See Assumptions::sessions.
+};
+
+/// Numbers the times that a link has been up. What is sent in one session never arrives in another. Without
+/// sessions, a link is in its first whenever it is not cut.
 using LinkSession = std::uint32_t;
 inline constexpr LinkSession no_session = 0;
 inline constexpr LinkSession first_session = 1;
-
-/// The rule for a message of another session.
-inline constexpr const char* lost_rule = "it is lost";
 
 struct FaultNotice {
   enum class Kind : std::uint8_t { down, up, repeat, crash, boot, reset, rotate, resign, reelect };
@@ -27,10 +32,12 @@ struct FaultNotice {
   double time = 0;
   Kind kind = Kind::down;
   Port port = no_port;
-  LinkSession session = no_session;  ///< That `up` begins; at a crash, the least that can come after it.
+  LinkSession session = no_session;  ///< The port's from now on; at a crash, the least that can follow.
+  std::uint32_t after = 0;           ///< It cannot come until the neighbour is through this many of its own.
 
-  /// The node forgets everything, and all its ports are down.
+  /// The node forgets all but its durable fields.
   bool wipes() const { return kind == Kind::crash || boots(); }
+  bool is_of_a_link() const { return kind <= Kind::repeat; }
   bool boots() const { return kind == Kind::boot || kind == Kind::reset; }
 };
 

@@ -36,8 +36,8 @@ Fault draw_fault(double time, const Network& network, const std::vector<Fault>& 
 
 }  // namespace
 
-void add_random_faults(Timeline& timeline, const Network& network, std::uint64_t count, double election_time,
-                       std::uint64_t seed) {
+void add_random_faults(Timeline& timeline, const Network& network, std::uint64_t count,
+                       const std::vector<Fault::Kind>& kinds, double election_time, std::uint64_t seed) {
   SplitMix random(seed);
   std::vector<Fault> harms;
   double time = 0;
@@ -46,7 +46,8 @@ void add_random_faults(Timeline& timeline, const Network& network, std::uint64_t
     if (!from_the_start)
       time += std::ldexp(election_time * static_cast<double>(1 + random.below(1024)), -8 - random.below(8));
     Fault fault = draw_fault(time, network, harms, random);
-    while (timeline.objection(fault)) fault = draw_fault(time, network, harms, random);
+    while (std::ranges::count(kinds, fault.kind) == 0 || timeline.objection(fault))
+      fault = draw_fault(time, network, harms, random);
     timeline.add(fault);
     if (fault.kind == Kind::down || fault.kind == Kind::crash) harms.push_back(std::move(fault));
   }

@@ -8,10 +8,12 @@ namespace elect {
 
 using Kind = Fault::Kind;
 
-Timeline::Timeline(const Network& network, std::function<double()> lag)
+Timeline::Timeline(const Network& network, Links links, std::function<double()> lag)
     : network_(network),
-      lag_(std::move(lag)),
+      links_(links),
+      lag_(links == Links::datagrams ? [] { return 0.0; } : std::move(lag)),
       on_(network.node_count(), true),
+      last_wipes_(network.node_count()),
       ends_(2 * std::size_t{network.edge_count()}),
       plan_{.scripts = std::vector<NodeScript>(network.node_count())} {}
 
@@ -75,6 +77,10 @@ void Timeline::add(const Fault& fault) {
 void Timeline::change_link(NodeIndex node, Port port, Kind kind) {
   if (kind == Kind::repeat) {
     const Link link = network_.links(node)[port];
+    if (links_ != Links::sessions) {
+      update_end(node, port, true, 0);
+      return update_end(link.neighbour, link.back, true, lag_());
+    }
     tell_end(node, port, FaultNotice::Kind::repeat, 0);
     return tell_end(link.neighbour, link.back, FaultNotice::Kind::repeat, lag_());
   }
@@ -88,7 +94,9 @@ void Timeline::change_node(NodeIndex node, Kind kind) {
   if (kind == Kind::reset) {
     wipe(node, FaultNotice::Kind::reset);
     for (Port port = 0; port < network_.degree(node); ++port) {
-      if (end(node, port).session != no_session) tell_end(node, port, FaultNotice::Kind::up, lag_());
+      const bool works = end(node, port).session != no_session;
+      if (links_ != Links::sessions) update_end(node, port, !works, 0);
+      if (links_ == Links::sessions && works) tell_end(node, port, FaultNotice::Kind::up, lag_());
     }
   }
   auto& notices = plan_.scripts[node].notices;
@@ -106,23 +114,53 @@ void Timeline::set_cut(NodeIndex node, Port port, bool cut, double lag) {
 void Timeline::set_power(NodeIndex node, bool on) {
   on_[node] = on;
   wipe(node, on ? FaultNotice::Kind::boot : FaultNotice::Kind::crash);
-  for (Port port = 0; port < network_.degree(node); ++port) update_link(node, port, lag_());
+  for (Port port = 0; port < network_.degree(node); ++port) {
+    const Link link = network_.links(node)[port];
+    if (links_ == Links::sessions || !on) {
+      update_link(node, port, lag_());
+    } else if (end(node, port).cut || !on_[link.neighbour]) {
+      update_end(node, port, true, 0);  // A node that boots takes its links to be up.
+    } else {
+      end(node, port).session = end(link.neighbour, link.back).session = next_session();
+      update_end(link.neighbour, link.back, true, lag_());
+    }
+  }
 }
 
 void Timeline::update_link(NodeIndex node, Port port, double lag) {
   const Link link = network_.links(node)[port];
   const bool works = !end(node, port).cut && on_[node] && on_[link.neighbour];
-  if (works == (end(node, port).session != no_session)) return;
-  end(node, port).session = end(link.neighbour, link.back).session = works ? next_session() : no_session;
-  const FaultNotice::Kind kind = works ? FaultNotice::Kind::up : FaultNotice::Kind::down;
-  tell_end(node, port, kind, lag);
-  tell_end(link.neighbour, link.back, kind, lag_());
+  const bool changed = works != (end(node, port).session != no_session);
+  if (changed)
+    end(node, port).session = end(link.neighbour, link.back).session = works ? next_session() : no_session;
+  if (links_ != Links::sessions) {
+    update_end(node, port, changed, lag);
+    update_end(link.neighbour, link.back, changed, lag_());
+  } else if (changed) {
+    const FaultNotice::Kind kind = works ? FaultNotice::Kind::up : FaultNotice::Kind::down;
+    tell_end(node, port, kind, lag);
+    tell_end(link.neighbour, link.back, kind, lag_());
+  }
+}
+
+// Without sessions, an end needs a notice if it is cut or mended, or its protocol wants to hear the news.
+void Timeline::update_end(NodeIndex node, Port port, bool changed, double lag) {
+  End& own = end(node, port);
+  const bool watched = links_ == Links::watched;
+  if (!on_[node] || (own.cut == own.told_cut && !(changed && watched))) return;
+  if (now_ == 0 && own.cut != own.told_cut) plan_.scripts[node].starts_down.push_back(port);
+  own.told_cut = own.cut;
+  if (now_ == 0 && !watched) return;
+  const bool up = watched ? own.session != no_session : !own.cut;
+  add_notice(node, port, up ? FaultNotice::Kind::up : FaultNotice::Kind::down,
+             own.cut ? no_session : first_session, now_ == 0 ? 0 : lag);
 }
 
 void Timeline::wipe(NodeIndex node, FaultNotice::Kind kind) {
   NodeScript& script = plan_.scripts[node];
+  for (Port port = 0; port < network_.degree(node); ++port) end(node, port).told_cut = false;
   if (now_ == 0) {
-    script.starts_on = false;
+    script = {.starts_on = false};
     return;
   }
   const auto life =
@@ -132,15 +170,22 @@ void Timeline::wipe(NodeIndex node, FaultNotice::Kind kind) {
                        script.notices.end());
   for (Port port = 0; port < network_.degree(node); ++port) end(node, port).last_notice = now_;
   script.notices.push_back({now_, kind, no_port, next_session()});
+  last_wipes_[node] = script.notices.size();
 }
 
 void Timeline::tell_end(NodeIndex node, Port port, FaultNotice::Kind kind, double lag) {
   if (!on_[node]) return;
-  NodeScript& script = plan_.scripts[node];
-  if (now_ == 0) return script.starts_down.push_back(port);
+  if (now_ == 0) return plan_.scripts[node].starts_down.push_back(port);
+  add_notice(node, port, kind, end(node, port).session, lag);
+}
+
+void Timeline::add_notice(NodeIndex node, Port port, FaultNotice::Kind kind, LinkSession session,
+                          double lag) {
   End& told = end(node, port);
   told.last_notice = std::max(told.last_notice, now_ + lag);
-  script.notices.push_back({told.last_notice, kind, port, told.session});
+  plan_.scripts[node].notices.push_back(
+      {told.last_notice, kind, port, session,
+       links_ == Links::watched ? last_wipes_[network_.links(node)[port].neighbour] : 0});
   plan_.all_noticed.back() = std::max(plan_.all_noticed.back(), told.last_notice);
 }
 

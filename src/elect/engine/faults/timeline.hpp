@@ -13,7 +13,7 @@ namespace elect {
 class Timeline {
  public:
   /// `lag()` is how long a node takes to notice something.
-  Timeline(const Network& network, std::function<double()> lag);
+  Timeline(const Network& network, Links links, std::function<double()> lag);
 
   /// Why the fault cannot come next, if so.
   std::optional<std::string> objection(const Fault& fault) const;
@@ -28,6 +28,7 @@ class Timeline {
     bool cut = false;
     LinkSession session = first_session;  ///< Of the link as it really is.
     double last_notice = 0;
+    bool told_cut = false;  ///< Without sessions.
   };
 
   End& end(NodeIndex node, Port port) { return ends_[network_.link_index(node, port)]; }
@@ -39,12 +40,17 @@ class Timeline {
   void set_cut(NodeIndex node, Port port, bool cut, double lag);
   void set_power(NodeIndex node, bool on);
   void update_link(NodeIndex node, Port port, double lag);
+  void update_end(NodeIndex node, Port port, bool changed, double lag);
   void wipe(NodeIndex node, FaultNotice::Kind kind);
   void tell_end(NodeIndex node, Port port, FaultNotice::Kind kind, double lag);
+  void add_notice(NodeIndex node, Port port, FaultNotice::Kind kind, LinkSession session, double lag);
 
   const Network& network_;
+  Links links_;
   std::function<double()> lag_;
   std::vector<bool> on_;
+  std::vector<std::uint32_t>
+      last_wipes_;  ///< By node: the length of its script up to its last crash or boot.
   std::vector<End> ends_;
   double now_ = 0;
   FaultPlan plan_;

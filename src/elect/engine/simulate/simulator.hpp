@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <new>
@@ -10,15 +9,14 @@
 #include <vector>
 
 #include "elect/engine/outcome.hpp"
-#include "elect/engine/random.hpp"
-#include "elect/engine/scenario.hpp"
-#include "elect/engine/simulate/event_queue.hpp"
-#include "elect/engine/simulate/node_store.hpp"
-#include "elect/protocol/validation.hpp"
+#include "elect/engine/simulate/event_loop.hpp"
+#include "elect/engine/world.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 
-/// The discrete-event simulator.
+/// The simulator for the case that is run billions of times: a one-shot election with no named timers, in a
+/// network where nothing fails. It is compiled for its protocol, and gives what `simulate` would.
 template <class Protocol>
 class Simulator final : public Engine {
   using Header = NodeStore::Header;
@@ -26,238 +24,203 @@ class Simulator final : public Engine {
   using PortState = PortStateOf<Protocol>;
   static constexpr std::size_t port_bytes = std::is_empty_v<PortState> ? 0 : sizeof(PortState);
 
-  struct Event {
-    double time;
-    NodeStore::Address target;
-    Port in;  ///< `no_port` for a timer.
-    Message message;
-  };
-
  public:
-  /// A run stops well past `message_bound`, so that an endless protocol fails instead of hanging.
   Simulator(std::shared_ptr<const Scenario> scenario, const SettingsOf<Protocol>& settings,
             std::uint64_t message_bound)
       : scenario_(std::move(scenario)),
         settings_(settings),
-        max_events_(4 * (scenario_->message_limit(message_bound) + scenario_->network->edge_count()) +
-                    1'000'000),
-        fifo_(!scenario_->reorder),
+        message_bound_(message_bound),
         randomness_(scenario_->seed),
-        delays_(scenario_->delay),
-        store_(*scenario_->network, sizeof(Protocol), port_bytes),
-        queue_(store_.prefetcher()) {}
+        loop_(*scenario_, sizeof(Protocol), port_bytes) {}
 
   [[gnu::flatten]] const Outcome& run(std::uint64_t trial) override {
     reset(trial);
     for (const NodeIndex initiator : initiators_) {
-      Node node(this, store_.header(store_.address(initiator)));
-      start(node);
+      if (!outcome_.over_bound) start(loop_.store.header(loop_.store.address(initiator)));
     }
-    std::uint64_t events = 0;
-    while (const Event* next = queue_.pop()) {
-      const Event event = *next;
-      Node node(this, store_.header(event.target));
-      ++events;
-      if (events % events_between_checks == 0 && !may_go_on(node, events)) [[unlikely]] {
+    for (std::uint64_t events = 1; const auto* next = loop_.pop(); ++events) {
+      const auto event = *next;
+      Header* header = loop_.store.header(event.target);
+      if (events >= next_pause_ && !may_go_on(events)) [[unlikely]] {
         break;
       }
-      if constexpr (requires { Protocol::meets_faults; }) note_faults_up_to(event.time);
+      Node node({this, header});
       if (event.in == no_port) [[unlikely]] {
-        ring_timer(node.protocol(), node);
+        ring_timer(protocol(header), node);
         continue;
       }
-      if (Protocol::assumes.start != Start::initiators && !node.header_->started) start(node);
-      deliver(node.protocol(), node, event.in, event.message);
+      if (Protocol::assumes.wakes() && !header->started) start(header);
+      deliver(protocol(header), node, event.in, event.payload);
     }
-    if (named_leader_ && *named_leader_ != outcome_.leader_identity) outcome_.misinformed = first_follower_;
+    judge();
     return outcome_;
   }
 
  private:
-  static constexpr std::uint64_t events_between_checks = 1 << 20;
+  static constexpr std::uint64_t events_between_pauses = 1 << 20;
 
-  /// What a handler sees of the simulation.
-  class Node {
+  class Runtime {
    public:
-    Node(Simulator* simulator, Header* header) : simulator_(simulator), header_(header) {}
+    Runtime(Simulator* simulator, Header* header) : simulator_(simulator), header_(header) {}
 
+    NodeIndex index() const { return header_->index; }
     Port degree() const { return header_->degree; }
-
-    double weight() const { return scenario().weight(header_->index); }
+    Identity identity() const { return header_->identity; }
+    double weight() const { return scenario().weight(index()); }
     const SettingsOf<Protocol>& settings() const { return simulator_->settings_; }
-
-    Identity identity() const {
-      require_identities<Protocol>();
-      return header_->identity;
+    Direction direction(Port port) const { return scenario().network->direction(index(), port); }
+    std::uint32_t n() const { return scenario().network->node_count(); }
+    std::uint32_t diameter() const { return scenario().diameter; }
+    Identity neighbour(Port port) const {
+      return simulator_->loop_.store.header(channel(port).target)->identity;
     }
-
-    Direction direction(Port port) const {
-      require_directions<Protocol>();
-      return has(port) ? scenario().network->direction(header_->index, port) : Direction::east;
-    }
+    double link_weight(Port port) const { return scenario().link_weight(index(), port); }
+    double time() const { return simulator_->loop_.now(); }
+    std::uint32_t choose(std::uint32_t alternatives) const { return simulator_->dice_.below(alternatives); }
+    bool has_finished() const { return header_->role != Role::undecided; }
+    static bool shares_clock() { return true; }
+    PortState& spare_port() const { return simulator_->spare_port_; }
 
     PortState& port(Port port) const {
-      if (!has(port)) return simulator_->spare_port_;
       return reinterpret_cast<PortState*>(NodeStore::port_states(header_, sizeof(Protocol)))[port];
     }
 
     std::uint32_t random(const Draw& draw) const {
-      return random_bits(simulator_->trial_key_, simulator_->randomness_.place_key(header_->index, draw));
+      return random_bits(simulator_->trial_key_, simulator_->randomness_.place_key(index(), draw));
     }
 
-    void send(Port port, const auto& message) const {
-      ++outcome().messages;
-      transmit(port, message);
-    }
-
-    void announce(Port port, const auto& message) const {
-      ++outcome().announcements;
-      transmit(port, message);
-    }
-
-    void set_timer(double delay) const {
-      if (!is_valid_timer(delay)) return fail(invalid_timer);
-      simulator_->queue_.push(
-          {simulator_->queue_.now() + delay, simulator_->store_.address(header_->index), no_port, {}});
-    }
-
-    void lead(const Victory& victory = {}) const {
-      if (!take(Role::leader)) return;
-      if (outcome().leader != no_node) {
-        outcome().second_leader = header_->index;
-        return;
+    template <class Kind>
+    void transmit(Port port, const Kind& message, bool announcement) const {
+      if (announcement) {
+        ++outcome().announcements;
+      } else if (++outcome().messages > simulator_->message_bound_) [[unlikely]] {
+        simulator_->stop_over_bound();
       }
-      outcome().leader = header_->index;
-      outcome().leader_identity = header_->identity;
+      simulator_->loop_.transmit(channel(port), Message(std::in_place_type<Kind>, message));
+    }
+
+    void perform(const action::SetTimer& timer) const { simulator_->loop_.set_timer(index(), timer.delay); }
+    void perform(const action::Count& count) const { outcome().add(count); }
+    void perform(const action::Fail& fail) const { simulator_->complain(index(), fail.reason); }
+
+    void perform(const Victory& victory) const {
       outcome().last_port = victory.last_port;
-      outcome().duration = victory.duration == Victory::now ? simulator_->queue_.now() : victory.duration;
+      outcome().duration = victory.duration == Victory::now ? time() : victory.duration;
     }
 
-    void follow(Nothing /*anonymous leader*/) const {
-      if (take(Role::follower)) ++outcome().followers;
-    }
-
-    void follow(Identity leader) const {
-      if (!simulator_->named_leader_) {
-        simulator_->named_leader_ = leader;
-        simulator_->first_follower_ = header_->index;
+    template <class Id>
+    void perform(const Standing<Id>& standing) const {
+      outcome().finish_time = time();
+      if constexpr (!std::is_empty_v<Id>) {
+        if (standing.role == Role::follower) simulator_->note_named(index(), standing.leader);
       }
-      if (leader != *simulator_->named_leader_) outcome().misinformed = header_->index;
-      follow(Nothing{});
-    }
-
-    void fail(const char* reason) const {
-      if (outcome().complaint != nullptr) return;
-      outcome().complaint = reason;
-      outcome().complainer = header_->index;
-    }
-
-    void count(unsigned column, unsigned phase) const {
-      ++outcome().counts[std::min(phase, max_count_phases - 1)][column % max_count_columns];
-    }
-
-    const NodeScript& script() const { return scenario().faults->scripts[header_->index]; }
-
-    void report(const NodeReport& report) const {
-      outcome().log.push_back({simulator_->queue_.now(), header_->index, report});
-    }
-
-    struct Runtime {
-      NodeIndex index;
-      double now;
-      DelayStream& delays;
-    };
-
-    /// What no real node knows, for a stand-in that runs other protocols.
-    Runtime runtime() const
-      requires requires { Protocol::sees_runtime; }
-    {
-      return {header_->index, simulator_->queue_.now(), simulator_->delays_};
+      const Role before = std::exchange(header_->role, standing.role);
+      if (before == standing.role) return;
+      if (before != Role::undecided) {
+        if (outcome().turncoat == no_node && outcome().second_leader == no_node) outcome().turncoat = index();
+      } else if (standing.role == Role::follower) {
+        ++outcome().followers;
+      } else if (outcome().second_leader == no_node && outcome().turncoat == no_node) {
+        (outcome().leader == no_node ? outcome().leader : outcome().second_leader) = index();
+      }
     }
 
    private:
-    friend Simulator;
-
-    bool has(Port port) const {
-      if (port < degree()) [[likely]] {
-        return true;
-      }
-      fail(missing_port);
-      return false;
-    }
-
     const Scenario& scenario() const { return *simulator_->scenario_; }
     Outcome& outcome() const { return simulator_->outcome_; }
-    Protocol& protocol() const { return *reinterpret_cast<Protocol*>(NodeStore::state(header_)); }
-
-    /// Returns whether the role is new.
-    bool take(Role role) const {
-      outcome().finish_time = simulator_->queue_.now();
-      const Role before = std::exchange(header_->role, role);
-      if (before != role && before != Role::undecided) fail(changed_role);
-      return before != role;
-    }
-
-    void transmit(Port port, const auto& message) const {
-      if (!has(port)) return;
-      NodeStore::Channel& channel = NodeStore::channels(header_, sizeof(Protocol))[port];
-      double arrival = simulator_->queue_.now() + simulator_->delays_.next();
-      if (simulator_->fifo_) channel.last_arrival = arrival = std::max(arrival, channel.last_arrival);
-      simulator_->queue_.push({arrival, channel.target, channel.in, as_message<Protocol>(message)});
+    NodeStore::Channel& channel(Port port) const {
+      return NodeStore::channels(header_, sizeof(Protocol))[port];
     }
 
     Simulator* simulator_;
     Header* header_;
   };
 
-  [[gnu::noinline]] bool may_go_on(Node node, std::uint64_t events) {
-    if (events > max_events_) node.fail("the run does not seem to end");
+  using Node = NodeOn<Protocol, Runtime>;
+
+  static Protocol& protocol(Header* header) { return *reinterpret_cast<Protocol*>(NodeStore::state(header)); }
+
+  void start(Header* header) {
+    header->started = true;
+    Node node({this, header});
+    protocol(header).on_start(node);
+  }
+
+  void note_named(NodeIndex follower, Identity leader) {
+    if (!named_leader_) {
+      named_leader_ = leader;
+      first_follower_ = follower;
+    }
+    if (leader != *named_leader_) outcome_.misinformed = follower;
+  }
+
+  [[gnu::noinline]] void complain(NodeIndex node, const char* reason) {
+    if (!outcome_.failure) outcome_.failure = describe_complaint(*scenario_->network, node, reason);
+  }
+
+  [[gnu::noinline]] void stop_over_bound() {
+    outcome_.messages = message_bound_ + 1;
+    outcome_.over_bound = true;
+    next_pause_ = 0;
+  }
+
+  [[gnu::noinline]] bool may_go_on(std::uint64_t events) {
+    const std::uint64_t most = step_limit(*scenario_, message_bound_);
+    endless_ = events > most;
     outcome_.abandoned = keep_going && !keep_going();
-    return events <= max_events_ && !outcome_.abandoned;
+    next_pause_ = std::min(events + events_between_pauses, most + 1);
+    return !endless_ && !outcome_.over_bound && !outcome_.abandoned;
   }
 
-  void note_faults_up_to(double time) {
-    if (!scenario_->faults) return;
-    const std::vector<Fault>& faults = scenario_->faults->faults;
-    std::vector<std::uint64_t>& sent = outcome_.sent_before_fault;
-    while (sent.size() < faults.size() && faults[sent.size()].time <= time) sent.push_back(outcome_.sent());
-  }
-
-  static void start(Node& node) {
-    node.header_->started = true;
-    node.protocol().on_start(node);
+  [[gnu::noinline]] void judge() {
+    const Network& network = *scenario_->network;
+    if (named_leader_ && outcome_.leader != no_node &&
+        *named_leader_ != loop_.store.header(loop_.store.address(outcome_.leader))->identity)
+      outcome_.misinformed = first_follower_;
+    if (const Breach breach = outcome_.rivalry()) outcome_.failure = describe(breach, network);
+    outcome_.over_bound = outcome_.over_bound && !outcome_.failure;
+    if (outcome_.failure) return;
+    if (outcome_.over_bound) {
+      outcome_.failure = describe_excess(message_bound_);
+    } else if (endless_) {
+      outcome_.failure = endless_run;
+    } else if (const Breach breach = outcome_.ignorance()) {
+      outcome_.failure = describe(breach, network);
+    }
   }
 
   [[gnu::noinline]] void reset(std::uint64_t trial) {
     outcome_ = {};
+    outcome_.running = scenario_->network->node_count();
     named_leader_.reset();
+    endless_ = false;
+    next_pause_ = std::min(events_between_pauses, step_limit(*scenario_, message_bound_) + 1);
     trial_key_ = randomness_.trial_key(trial);
-    delays_.restart(randomness_.seed_of(Randomness::Stream::delays, trial));
+    dice_ = SplitMix(randomness_.seed_of(Randomness::Stream::choices, trial));
     if (Protocol::assumes.identities) scenario_->draw_identities(trial, identities_);
     scenario_->draw_initiators(trial, initiators_);
-    const double mean_delay = scenario_->delay.mean();
-    queue_.restart(initiators_.size(), mean_delay > 0 ? mean_delay : 1);
+    loop_.restart(randomness_, trial, initiators_.size());
 
-    for (NodeIndex index = 0; index < scenario_->network->node_count(); ++index) {
-      Header* header = store_.header(store_.address(index));
+    for (NodeIndex index = 0; index < outcome_.running; ++index) {
+      Header* header = loop_.store.header(loop_.store.address(index));
       *header = {index, header->degree, Protocol::assumes.identities ? identities_[index] : 0};
       new (NodeStore::state(header)) Protocol{};
       for (Port port = 0; port < header->degree; ++port) {
         NodeStore::channels(header, sizeof(Protocol))[port].last_arrival = 0;
-        if constexpr (port_bytes != 0) new (&Node(this, header).port(port)) PortState{};
+        if constexpr (port_bytes != 0) new (&Runtime(this, header).port(port)) PortState{};
       }
     }
   }
 
   std::shared_ptr<const Scenario> scenario_;
   SettingsOf<Protocol> settings_;
-  std::uint64_t max_events_;
-  bool fifo_;
+  std::uint64_t message_bound_;
+  std::uint64_t next_pause_ = 0;  ///< The number of the event before which `may_go_on` is asked.
+  bool endless_ = false;
   Randomness randomness_;
   Key trial_key_{};
-  DelayStream delays_;
-  NodeStore store_;
-  EventQueue<Event, NodeStore::Prefetcher> queue_;
+  SplitMix dice_{0};
+  EventLoop<Message> loop_;
   Outcome outcome_;
   std::optional<Identity> named_leader_;  ///< By the first follower, which may be ahead of the leader.
   NodeIndex first_follower_ = no_node;

@@ -85,8 +85,11 @@ class PageFile::Compressor {
   std::string packed_;
 };
 
-PageFile::PageFile(const std::string& path, const std::string& trace_name)
-    : file_(path), reader_(trace_name, page_limits), compressor_(std::make_unique<Compressor>()) {}
+PageFile::PageFile(const std::string& path, const std::optional<std::string>& trace_path)
+    : file_(path),
+      reader_(trace_path.value_or("the run"),
+              trace_path ? TraceReader::Events::checked : TraceReader::Events::counted, page_limits),
+      compressor_(std::make_unique<Compressor>()) {}
 
 PageFile::~PageFile() = default;
 

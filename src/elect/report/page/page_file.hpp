@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,8 +18,8 @@ inline constexpr TraceLimits page_limits{
 /// The replay page: one HTML file that holds the viewer, a trace and a layout.
 class PageFile {
  public:
-  /// `trace_name` is for error messages.
-  PageFile(const std::string& path, const std::string& trace_name);
+  /// Without a trace's path, the lines are this program's own, and are taken on trust.
+  PageFile(const std::string& path, const std::optional<std::string>& trace_path);
   ~PageFile();
 
   /// Takes the trace's next line. Throws an InputError if it is damaged or past the limits.

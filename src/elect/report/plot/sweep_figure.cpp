@@ -136,12 +136,13 @@ Panel sizes_panel(const Rows& rows) {
     for (const Series& series : all) {
       Points bounds;
       for (const SweepRow* row : series.rows) {
-        bounds.push_back({x_of(*row), static_cast<double>(row->message_bound)});
+        if (!row->message_bound) continue;
+        bounds.push_back({x_of(*row), static_cast<double>(*row->message_bound)});
         heights.insert(bounds.back()[1]);
       }
-      panel.add(bounds, limit_style(bounds.size(), series.colour));
+      if (!bounds.empty()) panel.add(bounds, limit_style(bounds.size(), series.colour));
     }
-    panel.add_key(limit_style(sizes.size(), "#555555"), "bound");
+    if (first.message_bound) panel.add_key(limit_style(sizes.size(), "#555555"), "bound");
   }
   panel.set("format xy '%.12g'");
   if (by_algorithm) {

@@ -35,7 +35,7 @@ Pools pool_nodes(const Election& election, const TrialsResult& result, auto pool
   for (NodeIndex node = 0; node < result.wins.size(); ++node) {
     Pool& pool = pools[pool_of(node)];
     pool.wins += static_cast<double>(result.wins[node]);
-    pool.share += election.fair_share(node);
+    pool.share += result.fair_share(election, node);
   }
   std::map<double, Band> bands;  // Quantiles are slow, and most shares are equal.
   for (auto& [number, pool] : pools) {

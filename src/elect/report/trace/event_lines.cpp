@@ -27,9 +27,10 @@ void EventLines::add(const auto&... pieces) {
   (add_one(pieces), ...);
 }
 
-EventLines::EventLines(const Instance& instance)
+EventLines::EventLines(const Instance& instance, bool standings)
     : instance_(instance),
       description_(instance.protocol().description()),
+      standings_(standings),
       looks_(instance.network().node_count()),
       knows_tree_(looks_.size()) {
   const Memory initial = instance.protocol().running_state(1);
@@ -45,28 +46,30 @@ EventLines::EventLines(const Instance& instance)
 std::string_view EventLines::line(const Observation& seen) {
   line_.clear();
   add(R"({"time":)", seen.time, R"(,"event":")", stimulus_names[static_cast<std::size_t>(seen.what.stimulus)],
-      R"(","node":)", seen.what.node);
-  if (seen.what.stimulus == Stimulus::message) add(R"(,"message":)", seen.what.message);
+      R"(","node":)", seen.node);
+  if (seen.what.stimulus == Stimulus::message) add(R"(,"message":)", seen.message);
+  if (seen.what.timer != unnamed_timer) add(R"(,"timer":)", seen.what.timer);
   if (seen.step.woken) add(R"(,"woken":true)");
   add(R"(,"rule":)", quoted(seen.step.rule.text));
   description_.open ? add_open_state(seen) : add_state(seen);
   add_actions(seen);
-  if (instance_.scenario().faults) add_reports(seen);
+  add_luck(seen);
+  add_standing(seen);
   add_look(seen);
   add("}\n");
   return {line_.data(), line_.size()};
 }
 
 void EventLines::add_state(const Observation& seen) {
-  const NodeIndex node = seen.what.node;
+  const NodeIndex node = seen.node;
   values_.clear();
-  instance_.protocol().read_state(seen.state, values_);
+  instance_.protocol().read_state(seen.state.memory, values_);
   add_changes(description_.state, states_.data() + node * description_.state.size(), R"(,"state":)");
 
   bool any = false;
   for (const Port port : seen.step.turn.touched_ports) {
     values_.clear();
-    instance_.protocol().read_port(seen.state, port, values_);
+    instance_.protocol().read_port(seen.state.memory, port, values_);
     any |= add_changes(description_.port,
                        ports_.data() + instance_.network().link_index(node, port) * description_.port.size(),
                        any ? R"(,")" : R"(,"ports":{")", port, R"(":)");
@@ -75,8 +78,8 @@ void EventLines::add_state(const Observation& seen) {
 }
 
 void EventLines::add_open_state(const Observation& seen) {
-  ShownFields& now = open_states_[seen.what.node];
-  const ShownFields before = std::exchange(now, instance_.protocol().show_state(seen.state));
+  ShownFields& now = open_states_[seen.node];
+  const ShownFields before = std::exchange(now, instance_.protocol().show_state(seen.state.memory));
   ShownFields changes;
   for (const ShownField& field : now) {
     const auto old = std::ranges::find(before, field.name, &ShownField::name);
@@ -109,10 +112,7 @@ bool EventLines::add_changes(const Schema& schema, std::uint64_t* before, const 
 
 void EventLines::add_actions(const Observation& seen) {
   bool any = false;
-  const char* role = nullptr;
   for (const Action& action : seen.step.turn.actions) {
-    if (std::holds_alternative<Victory>(action)) role = "leader";
-    if (std::holds_alternative<action::Follow>(action)) role = "follower";
     const auto* send = std::get_if<action::Send>(&action);
     if (send == nullptr) continue;
     values_.clear();
@@ -128,32 +128,36 @@ void EventLines::add_actions(const Observation& seen) {
     add("}");
   }
   if (any) add("]");
-  if (role != nullptr) add(R"(,"role":)", quoted(role));
 }
 
-void EventLines::add_reports(const Observation& seen) {
-  if (const FaultNotice* notice = seen.step.turn.notice())
+void EventLines::add_luck(const Observation& seen) {
+  if (const FaultNotice* notice = seen.step.notice)
     add(R"(,"notice":")", FaultNotice::names[static_cast<std::size_t>(notice->kind)], "\"");
-  if (const char* rule = seen.step.rule.text; rule != nullptr && std::string_view(rule) == lost_rule)
-    add(R"(,"lost":true)");
+  if (seen.step.lost) add(R"(,"lost":true)");
+  if (seen.luck.drops) add(R"(,"dropped":true)");
+  if (!seen.step.choices.empty())
+    add(fmt::format(R"(,"choices":[{}])", fmt::join(seen.scheduled().choices, ",")));
+  if (seen.step.read_time) add(R"(,"clock":)", seen.luck.time);
+}
 
-  const Standing<Identity>* last = nullptr;
+void EventLines::add_standing(const Observation& seen) {
+  const action::Stand* last = nullptr;
   for (const Action& action : seen.step.turn.actions) {
-    if (const auto* standing = std::get_if<Standing<Identity>>(std::get_if<NodeReport>(&action)))
-      last = standing;
+    if (const auto* stand = std::get_if<action::Stand>(&action)) last = stand;
   }
   if (last == nullptr) return;
-  add(R"(,"standing":{"role":")", role_names[static_cast<std::size_t>(last->role)], R"(","epoch":)",
-      last->epoch);
-  if (last->role != Role::undecided) add(R"(,"leader":)", last->leader);
-  if (last->settled) add(R"(,"members":)", last->members);
+  const Standing<Identity>& standing = last->standing;
+  const std::string_view role = role_names[static_cast<std::size_t>(standing.role)];
+  if (!standings_) return add(R"(,"role":")", role, "\"");
+  add(R"(,"standing":{"role":")", role, R"(","epoch":)", standing.epoch);
+  if (standing.role != Role::undecided && last->names_leader) add(R"(,"leader":)", standing.leader);
+  if (standing.settled) add(R"(,"members":)", standing.members);
   add("}");
 }
 
 void EventLines::add_look(const Observation& seen) {
-  const NodeIndex node = seen.what.node;
-  Turn turn = instance_.turn_of(node);
-  const Look look = instance_.protocol().look(seen.state, turn);
+  const NodeIndex node = seen.node;
+  const Look look = instance_.look(node, seen.state);
 
   const std::size_t without_look = line_.size();
   add(R"(,"look":{)");
@@ -166,7 +170,8 @@ void EventLines::add_look(const Observation& seen) {
   };
   add_hint("territory", look.territory.label, look.territory.owner);
   if (std::isfinite(look.badge.value)) add_hint("badge", look.badge.label, look.badge.value);
-  if (look.arrow.port < turn.degree) add_hint("arrow", look.arrow.label, look.arrow.port);
+  if (look.arrow.port < instance_.network().degree(node))
+    add_hint("arrow", look.arrow.label, look.arrow.port);
   add_hint("faded", look.faded);
   add_hint("marked", look.marked);
   if (const std::string_view hints(line_.data() + start, line_.size() - start); hints != looks_[node]) {
@@ -178,7 +183,7 @@ void EventLines::add_look(const Observation& seen) {
 
   if (look.knows_tree && !knows_tree_[node]) {
     knows_tree_[node] = true;
-    add(fmt::format(R"(,"tree":[{}])", fmt::join(instance_.protocol().tree_ports(seen.state, turn), ",")));
+    add(fmt::format(R"(,"tree":[{}])", fmt::join(instance_.tree_ports(node, seen.state), ",")));
   }
 }
 

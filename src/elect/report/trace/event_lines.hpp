@@ -8,12 +8,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "elect/engine/observed_run.hpp"
+#include "elect/engine/observation.hpp"
 
 namespace elect {
 
-/// By the values of Stimulus.
-inline constexpr std::array<std::string_view, 3> stimulus_names{"start", "timer", "message"};
+/// By the values of Stimulus. A notice is told from a timer by its field `notice`.
+inline constexpr std::array<std::string_view, 4> stimulus_names{"start", "timer", "message", "timer"};
 
 /// By the values of Role.
 inline constexpr std::array<std::string_view, 3> role_names{"undecided", "leader", "follower"};
@@ -21,7 +21,8 @@ inline constexpr std::array<std::string_view, 3> role_names{"undecided", "leader
 /// Writes a trace's events. Each holds only what changed, so it remembers every node's last values.
 class EventLines {
  public:
-  explicit EventLines(const Instance& instance);
+  /// With `standings`, a node tells all that it knows of the leadership, and not only its role.
+  EventLines(const Instance& instance, bool standings);
 
   /// Valid until the next call.
   std::string_view line(const Observation& seen);
@@ -33,7 +34,8 @@ class EventLines {
   void add_state(const Observation& seen);
   void add_open_state(const Observation& seen);
   void add_actions(const Observation& seen);
-  void add_reports(const Observation& seen);
+  void add_luck(const Observation& seen);
+  void add_standing(const Observation& seen);
   void add_look(const Observation& seen);
 
   /// Adds `prefix{"field":value}` for the fields that differ from `before`, if any, and updates it.
@@ -47,6 +49,7 @@ class EventLines {
 
   const Instance& instance_;
   const AnyProtocol::Description& description_;
+  bool standings_;
   Values states_;                         ///< By node, end to end.
   Values ports_;                          ///< By link index.
   std::vector<ShownFields> open_states_;  ///< By node, in place of both.

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "elect/engine/handler_error.hpp"
+#include "elect/engine/simulate/simulate.hpp"
+#include "elect/engine/stepped_run.hpp"
 #include "elect/report/table.hpp"
 
 namespace elect {
@@ -17,12 +19,12 @@ std::string kind_of(const Instance& instance, const Memory& message) {
   return instance.protocol().description().kinds[kind].name;
 }
 
-std::string neighbour(const Instance& instance, NodeIndex node, Port port) {
-  return instance.network().name(instance.network().links(node)[port].neighbour);
+std::string neighbour(const Network& network, NodeIndex node, Port port) {
+  return port == no_port ? "" : network.name(network.links(node)[port].neighbour);
 }
 
-std::string noticing(const Instance& instance, NodeIndex node, const FaultNotice& notice) {
-  constexpr std::array<std::string_view, FaultNotice::names.size()> phrases{"sees its link to {} go down",
+std::string stimulus_of(const Network& network, const ToldStep& step) {
+  constexpr std::array<std::string_view, FaultNotice::names.size()> notices{"sees its link to {} go down",
                                                                             "sees its link to {} come up",
                                                                             "is told again of its link to {}",
                                                                             "crashes",
@@ -31,88 +33,152 @@ std::string noticing(const Instance& instance, NodeIndex node, const FaultNotice
                                                                             "is asked to rotate",
                                                                             "is asked to resign",
                                                                             "is asked to re-elect"};
-  return fmt::format(fmt::runtime(phrases[static_cast<std::size_t>(notice.kind)]),
-                     notice.port == no_port ? "" : neighbour(instance, node, notice.port));
-}
-
-std::string sentence(const Instance& instance, const Observation& seen) {
-  const std::string node = instance.network().name(seen.what.node);
-  const std::string rule = seen.step.rule.text != nullptr ? fmt::format(": {}", seen.step.rule.text) : "";
-  if (seen.what.stimulus == Stimulus::start) return fmt::format("node {} starts{}", node, rule);
-  if (const FaultNotice* notice = seen.step.turn.notice())
-    return fmt::format("node {} {}{}", node, noticing(instance, seen.what.node, *notice), rule);
-  if (seen.what.stimulus == Stimulus::timer) return fmt::format("node {} times out{}", node, rule);
-  return fmt::format("node {} {} {} from {}{}", node, seen.step.woken ? "is woken by" : "gets",
-                     kind_of(instance, seen.message), neighbour(instance, seen.what.node, seen.in), rule);
+  const std::string other = neighbour(network, step.node, step.port);
+  switch (step.stimulus) {
+    case Stimulus::start:
+      return "starts";
+    case Stimulus::timer:
+      return step.subject.empty() ? "times out" : fmt::format("times out ({})", step.subject);
+    case Stimulus::notice:
+      return fmt::format(fmt::runtime(notices[static_cast<std::size_t>(step.notice)]), other);
+    case Stimulus::message:
+      break;
+  }
+  return fmt::format("{} {} from {}", step.woken ? "is woken by" : "gets", step.subject, other);
 }
 
 /// One message to several neighbours is told once.
-std::string sends(const Instance& instance, const Observation& seen) {
+std::string sends_of(const Network& network, const ToldStep& step) {
   std::string text, last;
-  for (const Action& action : seen.step.turn.actions) {
-    const auto* send = std::get_if<action::Send>(&action);
-    if (send == nullptr) continue;
-    const std::string kind = kind_of(instance, send->message);
-    std::vector<std::string> fields;
-    for (const ShownField& field : instance.protocol().show_message(send->message))
-      fields.push_back(field.name + ' ' + field.brief);
-    const std::string message =
-        send->announcement || fields.empty() ? kind : fmt::format("{} ({})", kind, fmt::join(fields, ", "));
+  for (const auto& [kind, fields, port] : step.sends) {
+    const std::string message = fields.empty() ? kind : fmt::format("{} ({})", kind, fmt::join(fields, ", "));
     text += message == last ? ", " : fmt::format("{}{} to ", text.empty() ? "" : "; ", message);
-    text += neighbour(instance, seen.what.node, send->port);
+    text += neighbour(network, step.node, port);
     last = message;
   }
   return text;
 }
 
-std::string happy_ending(const Instance& instance, const Outcome& outcome) {
-  if (!instance.scenario().faults)
-    return fmt::format("node {} leads, and all know it", instance.network().describe(outcome.leader));
-  const std::vector<ConnectedPart> parts = RunHistory::at_end(instance.scenario(), outcome).parts();
-  if (parts.empty()) return "every node is off";
-  return std::ranges::count(parts, no_node, &ConnectedPart::leader) == 0
-             ? "each part has one leader, and all its members know it"
-             : "each part has one leader or nobody who may lead, and all its members know it";
+Story empty_story(const Instance& instance) {
+  return {.identities = instance.assumes().identities ? instance.identities : std::vector<Identity>()};
+}
+
+std::string cycle_failure(const Instance& instance, std::span<const ScheduledStep> schedule,
+                          std::size_t start) {
+  const std::string cycle = fmt::format("steps {} to {} can repeat for ever", start + 1, schedule.size());
+  SteppedRun run = run_schedule(instance, schedule.first(start), unbounded);
+  for (std::size_t next = start; next < schedule.size() && !instance.specification().must_end(); ++next) {
+    run.take(schedule[next]);
+    if (const auto failure = run.failure_at_end())
+      return fmt::format("{}, and after step {} {}", cycle, next + 1, *failure);
+  }
+  return "the run need never end: " + cycle;
 }
 
 }  // namespace
 
-std::optional<std::string> failure_of(const Instance& instance, const Outcome& outcome,
-                                      std::uint64_t message_bound, std::optional<std::size_t> cycle_start,
-                                      std::size_t steps) {
-  if (!cycle_start) return find_failure(outcome, instance.scenario(), message_bound);
-  return fmt::format("the run need never end: steps {} to {} can repeat for ever", *cycle_start + 1, steps);
+ToldStep told(const Instance& instance, const Observation& seen) {
+  const Happening& what = seen.what;
+  ToldStep step{.stimulus = what.stimulus,
+                .node = seen.node,
+                .rule = seen.step.rule.text != nullptr ? seen.step.rule.text : "",
+                .port = what.in,
+                .woken = seen.step.woken,
+                .choices = seen.scheduled().choices};
+  if (what.stimulus == Stimulus::message) step.subject = kind_of(instance, what.message);
+  if (what.timer != unnamed_timer) step.subject = instance.protocol().description().timers[what.timer];
+  if (const FaultNotice* notice = seen.step.notice)
+    std::tie(step.notice, step.port) = std::tie(notice->kind, notice->port);
+  for (const Action& action : seen.step.turn.actions) {
+    const auto* send = std::get_if<action::Send>(&action);
+    if (send == nullptr) continue;
+    auto& fields =
+        step.sends.emplace_back(ToldStep::Send{kind_of(instance, send->message), {}, send->port}).fields;
+    if (send->announcement) continue;
+    for (const ShownField& field : instance.protocol().show_message(send->message))
+      fields.push_back(field.name + ' ' + field.brief);
+  }
+  return step;
+}
+
+void Story::add(const Network& network, const ToldStep& step) {
+  std::string sentence = fmt::format("node {} {}", network.name(step.node), stimulus_of(network, step));
+  if (!step.choices.empty()) sentence += fmt::format(", chooses {}", fmt::join(step.choices, ", "));
+  if (!step.rule.empty()) sentence += ": " + step.rule;
+  steps.push_back(std::move(sentence));
+  sends.push_back(sends_of(network, step));
+}
+
+std::string Story::text() const {
+  std::string opening;
+  if (!identities.empty())
+    opening = fmt::format("Identities, by position: {}\n\n", fmt::join(identities, ","));
+  Table table("rl");
+  if (left_out != 0) table.add({"", fmt::format("(after {})", counted(left_out, "step"))});
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    table.add({fmt::format("{}.", left_out + i + 1), steps[i]});
+    if (!sends[i].empty()) table.add({"", "    sends " + sends[i]});
+  }
+  return fmt::format("{}{}\nResult: {}.\n", opening, table.text(), printable(failure.value_or(happy_ending)));
+}
+
+std::string happy_ending(const Network& network, std::span<const NodeIndex> leaders,
+                         std::string_view promise) {
+  const std::string who = leaders.size() == 1 ? fmt::format("node {} leads", network.describe(leaders[0]))
+                          : leaders.empty()   ? "nobody leads"
+                                              : counted(leaders.size(), "node") + " lead";
+  return promise.empty() ? who + ", and all know it" : fmt::format("{}, and this holds: {}", who, promise);
+}
+
+std::string describe(const Specification& specification) {
+  std::vector<std::string> phrases;
+  for (const auto& property : specification.properties()) {
+    constexpr std::array<std::string_view, 3> when{"always", "at the end", "from some moment on"};
+    if (*property.name != 0)
+      phrases.push_back(fmt::format("{}, {}", when[static_cast<std::size_t>(property.when)], property.name));
+  }
+  return fmt::to_string(fmt::join(phrases, "; "));
+}
+
+std::string promise_of(const Instance& instance) {
+  const bool plain = instance.scenario().is_calm() && is_one_shot(instance.specification());
+  return plain ? "" : describe(instance.specification());
+}
+
+Outcome judge_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
+                       std::optional<std::size_t> cycle_start, std::uint64_t message_bound,
+                       const Observer& observer) {
+  const SteppedRun run = run_schedule(instance, schedule, cycle_start ? unbounded : message_bound, observer);
+  Outcome outcome = run.outcome();
+  outcome.failure = cycle_start ? cycle_failure(instance, schedule, *cycle_start) : run.failure_at_end();
+  return outcome;
 }
 
 Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
                     std::optional<std::size_t> cycle_start, std::uint64_t message_bound) {
-  Story story;
+  Story story = empty_story(instance);
   try {
-    story.outcome = observe_schedule(instance, schedule, [&](const Observation& seen) {
-      story.steps.push_back(sentence(instance, seen));
-      story.sends.push_back(sends(instance, seen));
-    });
+    const Outcome outcome =
+        judge_schedule(instance, schedule, cycle_start, message_bound,
+                       [&](const Observation& seen) { story.add(instance.network(), told(instance, seen)); });
+    story.failure = outcome.failure;
+    story.happy_ending = happy_ending(instance.network(), outcome.leaders, promise_of(instance));
   } catch (const HandlerError& error) {
     story.failure = fmt::format("step {} raises the exception", story.steps.size() + 1);
-    error.add_note(fmt::format("The schedule that leads there:\n{}", trim(story_text(instance, story))));
+    error.add_note(fmt::format("The schedule that leads there:\n{}", trim(story.text())));
     throw;
   }
-  story.failure = failure_of(instance, story.outcome, message_bound, cycle_start, schedule.size());
   return story;
 }
 
-std::string story_text(const Instance& instance, const Story& story) {
-  std::string text;
-  if (instance.protocol().description().assumes.identities) {
-    text = fmt::format("Identities, by position: {}\n\n", fmt::join(instance.identities, ","));
-  }
-  Table table("rl");
-  for (std::size_t i = 0; i < story.steps.size(); ++i) {
-    table.add({fmt::format("{}.", i + 1), story.steps[i]});
-    if (!story.sends[i].empty()) table.add({"", "    sends " + story.sends[i]});
-  }
-  const std::string ending = story.failure ? *story.failure : happy_ending(instance, story.outcome);
-  return fmt::format("{}{}\nResult: {}.\n", text, table.text(), printable(ending));
+Story tell_ending(const Instance& instance, std::uint64_t message_bound, std::size_t steps) {
+  std::size_t total = 0, taken = 0;
+  simulate(instance, message_bound, [&](const Observation& /*seen*/) { ++total; });
+  Story story{.left_out = total - std::min(total, steps)};
+  story.failure = simulate(instance, message_bound, [&](const Observation& seen) {
+                    if (taken++ >= story.left_out) story.add(instance.network(), told(instance, seen));
+                  }).failure;
+  return story;
 }
 
 }  // namespace elect

@@ -1,30 +1,71 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "elect/engine/observed_run.hpp"
+#include "elect/engine/observation.hpp"
+#include "elect/engine/outcome.hpp"
 
 namespace elect {
 
-/// A schedule as the simulator ran it, in the algorithm's own words.
-struct Story {
-  std::vector<std::string> steps;  ///< "node 0 gets chase from 1: case III, waits"
-  std::vector<std::string> sends;  ///< By step: "annex(owner 1, hops 2) to 0", or empty.
-  Outcome outcome;
-  std::optional<std::string> failure;
+/// All that is told of one step, whether it was just taken or is read from a trace.
+struct ToldStep {
+  struct Send {
+    std::string kind;
+    std::vector<std::string> fields;  ///< "owner 1". Those of an announcement are left out.
+    Port port;
+  };
+
+  Stimulus stimulus;
+  NodeIndex node;
+  std::string rule;
+  std::string subject;  ///< The kind of a message, or the name of a timer.
+  Port port = no_port;  ///< Of a message or a notice.
+  FaultNotice::Kind notice{};
+  bool woken = false;
+  std::vector<std::uint32_t> choices;
+  std::vector<Send> sends;
 };
 
-/// As `find_failure`, but the run may have been cut off after one turn of a cycle.
-std::optional<std::string> failure_of(const Instance& instance, const Outcome& outcome,
-                                      std::uint64_t message_bound, std::optional<std::size_t> cycle_start,
-                                      std::size_t steps);
+ToldStep told(const Instance& instance, const Observation& seen);
+
+/// A run in the algorithm's own words.
+struct Story {
+  std::vector<Identity> identities;  ///< If the protocol has any.
+  std::size_t left_out = 0;          ///< The steps before these.
+  std::vector<std::string> steps;    ///< "node 0 gets chase from 1: case III, waits"
+  std::vector<std::string> sends;    ///< By step: "annex (owner 1, hops 2) to 0", or empty.
+  std::optional<std::string> failure;
+  std::string happy_ending;
+
+  void add(const Network& network, const ToldStep& step);
+
+  /// The identities, the numbered steps and how they end.
+  std::string text() const;
+};
+
+/// "node 3 leads, and all know it". `promise` is what a run that is not a plain election has kept.
+std::string happy_ending(const Network& network, std::span<const NodeIndex> leaders,
+                         std::string_view promise);
+
+/// Its properties' names in one phrase.
+std::string describe(const Specification& specification);
+
+/// Empty for a one-shot election in which nothing fails.
+std::string promise_of(const Instance& instance);
+
+/// Runs a schedule, which may be cut off after one turn of a cycle, and judges it as if it ended there.
+Outcome judge_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
+                       std::optional<std::size_t> cycle_start, std::uint64_t message_bound,
+                       const Observer& observer);
 
 Story tell_schedule(const Instance& instance, std::span<const ScheduledStep> schedule,
                     std::optional<std::size_t> cycle_start, std::uint64_t message_bound);
 
-/// The identities, the numbered steps and how they end.
-std::string story_text(const Instance& instance, const Story& story);
+/// The last steps of a simulated run.
+Story tell_ending(const Instance& instance, std::uint64_t message_bound, std::size_t steps);
 
 }  // namespace elect

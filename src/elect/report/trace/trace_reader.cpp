@@ -8,11 +8,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "elect/catalog/reads.hpp"
 #include "elect/report/json_values.hpp"
-#include "elect/report/trace/cycle.hpp"
 #include "elect/report/trace/event_lines.hpp"
-#include "elect/report/trace/event_outline.hpp"
+#include "elect/report/trace/recorded_event.hpp"
 #include "elect/report/trace/trace_writer.hpp"
 #include "elect/support/error.hpp"
 
@@ -20,14 +18,16 @@ namespace elect {
 
 class TraceReader::Parser {
  public:
-  Parser(std::string name, const TraceLimits& limits) : name_(std::move(name)), limits_(limits) {}
+  Parser(std::string name, Events events, const TraceLimits& limits)
+      : name_(std::move(name)), events_(events), limits_(limits) {}
 
   void add_line(std::string_view line) {
     ++line_number_;
     if (trim(line).empty()) return;
     require_within(bytes_ += line.size(), limits_.bytes, "byte");
-    if (trace_.network && !ended_) {
-      if (const auto event = outline_event(line)) return read_event(*event);
+    if (trace_.network && events_ == Events::counted) {
+      ended_ = line.starts_with(R"({"end")");
+      return require_within(event_count_ += ended_ ? 0 : 1, limits_.events, "event");
     }
     const Json json = Json::parse(line, nullptr, false);
     if (nodes_ == 0 && (!json.is_object() || json.value("format", Json()) != trace_format)) {
@@ -38,8 +38,8 @@ class TraceReader::Parser {
     try {
       if (nodes_ == 0) return read_header(json);
       if (data_.names.size() < nodes_) return read_node(json);
-      require(json.contains("end"), "the line is neither an event nor the end");
-      read_end(json);
+      require(json.contains("end") || json.contains("event"), "the line is neither an event nor the end");
+      json.contains("end") ? read_end(json) : read_event(json);
     } catch (const Json::exception& error) {
       const std::string_view what = error.what();
       fail(fmt::format("the trace is damaged:{}", what.substr(what.find(']') + 1)));
@@ -86,16 +86,22 @@ class TraceReader::Parser {
   }
 
   void read_header(const Json& json) {
-    under_faults_ = json.at("version") == faults_trace_version;
-    if (!under_faults_ && json["version"] != plain_trace_version) {
+    version_ = json.at("version");
+    if (version_ < plain_trace_version || version_ > trace_version) {
       fail(fmt::format("the trace has format version {}, and this elect reads up to {}; use a newer elect",
-                       json["version"].get<int>(), faults_trace_version));
+                       version_, trace_version));
     }
+    under_faults_ = json.contains("faults");
     nodes_ = below(json.at("nodes"), max_nodes + 1, "number of nodes");
     require(nodes_ != 0, "it has no nodes");
     require_within(nodes_, limits_.nodes, "node");
     wiring_ = named<Wiring>(wiring_names, json.at("wiring"), "wiring");
-    kinds_ = json.at("message_kinds").size();
+    trace_.kinds = json.at("message_kinds");
+    trace_.timers = json.value("timers", std::vector<std::string>());
+    trace_.shape = json.at("shape");
+    trace_.route = json.at("route");
+    promise_ = json.value("promise",
+                          under_faults_ ? "at the end, exactly one leader in each part, known to all" : "");
     trace_.source = json.at("source");
     trace_.trial = parse_count(json.at("trial").get<std::string>(), "the trace's trial");
     const Json& options = json.at("options");
@@ -106,10 +112,17 @@ class TraceReader::Parser {
                       .rate = options.at("rate").get<std::string>(),
                       .reorder = options.at("reorder"),
                       .as_printed = options.at("as_printed"),
-                      .seed = parse_count(json.at("seed").get<std::string>(), "the trace's seed")};
+                      .seed = parse_count(json.at("seed").get<std::string>(), "the trace's seed"),
+                      .loss = options.value("loss", 0.0)};
+    if (options.contains("params")) {
+      for (const auto& [name, value] : options["params"].items())
+        trace_.options.params.emplace_back(
+            name, value.is_boolean() ? (value == true ? 1 : 0) : value.get<double>());
+    }
     for (const Json& draw : json.at("fixed_draws"))
       trace_.fixed_draws.push_back({draw.at(0), {draw.at(1), draw.at(2), draw.at(3)}, draw.at(4)});
-    require(json.contains("faults") == under_faults_, "it must list faults in version 2, and only there");
+    require(version_ == trace_version || under_faults_ == (version_ == 2),
+            "it must list faults in version 2, and none in version 1");
     if (!under_faults_) return;
     for (const Json& fault : list(json, "faults")) {
       time_of(fault);
@@ -163,7 +176,7 @@ class TraceReader::Parser {
               "a link comes up in a session that is over");
     }
     trace_.scripts.push_back(std::move(script));
-    noticed_.emplace_back();
+    noticed_.push_back(0);
   }
 
   void read_node(const Json& json) {
@@ -171,6 +184,8 @@ class TraceReader::Parser {
     data_.labels.push_back(json.value("label", ""));
     for (const Json& link : json.at("ports"))
       links_.push_back({below(link.at(0), nodes_, "neighbour"), link.at(1)});
+    for (const double weight : json.value("link_weights", std::vector<double>()))
+      link_weights_.push_back(weight);
     require_within(links_.size() / 2, limits_.edges, "edge");
     if (under_faults_) read_script(json, links_.size() - first_link_.back());
     first_link_.push_back(links_.size());
@@ -186,7 +201,9 @@ class TraceReader::Parser {
     require(data_.grid.empty() || data_.grid.size() == nodes_, "only some nodes have grid points");
     if (under_faults_) trace_.options.faults = FaultsOption::random(0);  // The scripts stand in for them.
     trace_.options.weights = data_.attributes["weight"];
-    if (!identities_.empty()) trace_.options.ids = identities_;
+    if (!identities_.empty()) trace_.options.ids = trace_.story.identities = identities_;
+    require(link_weights_.empty() || link_weights_.size() == links_.size(), "only some links have weights");
+    std::vector<LinkWeightsOption::WeightedEdge> weighted;
     trace_.network =
         std::make_shared<const Network>(std::move(first_link_), std::move(links_), wiring_, data_);
     const Network& network = *trace_.network;
@@ -197,6 +214,8 @@ class TraceReader::Parser {
                     network.links(neighbour)[back].neighbour == node &&
                     network.links(neighbour)[back].back == port,
                 "the two ends of a link disagree");
+        if (!link_weights_.empty() && node < neighbour)
+          weighted.push_back({node, neighbour, link_weights_[network.link_index(node, port)]});
         if (!network.on_grid()) continue;
         require(port < 4, "a grid point has more than four links");
         const GridPoint here = data_.grid[node], there = data_.grid[neighbour];
@@ -204,46 +223,63 @@ class TraceReader::Parser {
                 "a link joins distant grid points");
       }
     }
+    if (!weighted.empty()) trace_.options.link_weights = std::move(weighted);
   }
 
-  void read_event(const EventOutline& event) {
-    ScheduledStep step{named<Stimulus>(stimulus_names, event.event, "kind of event"),
-                       below(event.node, nodes_, "node")};
-    require(event.has_time_and_rule, "an event lacks its time or rule");
-    if (step.stimulus == Stimulus::message) {
-      step.message = below(event.message, receivers_.size(), "message");
-      require(std::exchange(receivers_[step.message], no_node) == step.node,
-              "a message arrives twice, or at the wrong node");
+  void read_event(const Json& event) {
+    const Stimulus stimulus = named<Stimulus>(stimulus_names, event.at("event"), "kind of event");
+    require(stimulus == Stimulus::timer || !event.contains("notice"), "a notice is not a timer event");
+    require(stimulus == Stimulus::message || !event.contains("lost"), "what is lost is not a message");
+    require(event.contains("time") && event["time"].is_number() && event.contains("rule") &&
+                event["rule"].is_string(),
+            "an event lacks its time or rule");
+    ScheduledStep step{.stimulus = event.contains("notice") ? Stimulus::notice : stimulus,
+                       .node = below(event.at("node"), nodes_, "node"),
+                       .drops = event.contains("dropped"),
+                       .choices = event.value("choices", std::vector<std::uint32_t>())};
+    if (event.contains("clock")) step.time = event["clock"].get<double>();
+    ToldStep told{.stimulus = step.stimulus, .node = step.node, .choices = step.choices};
+    if (step.stimulus == Stimulus::message) read_arrival(event, step, told);
+    if (step.stimulus == Stimulus::notice) read_noticing(event, told);
+    if (event.contains("timer"))
+      told.subject = trace_.timers[step.timer = below(event["timer"], trace_.timers.size(), "timer")];
+    if (event.contains("sends")) read_sends(event, step.node);
+    if (event.contains("standing")) {
+      named<Role>(role_names, event["standing"].at("role"), "role");
+      require(event["standing"].at("epoch").is_number_unsigned(), "there is no such epoch");
     }
-    for (const EventOutline::Send& send : event.sends) {
-      require(send.message == receivers_.size(), "a line with an earlier message is missing");
-      below(send.kind, kinds_, "kind of message");
-      const auto links = trace_.network->links(step.node);
-      receivers_.push_back(links[below(send.port, links.size(), "port")].neighbour);
-    }
-    if (under_faults_) read_reports(event, step);
-    trace_.schedule.push_back(step);
-    require_within(trace_.schedule.size(), limits_.events, "event");
+    require_within(++event_count_, limits_.events, "event");
+    if (events_ != Events::told) return;
+    add_recorded_words(event, trace_.kinds, told);
+    trace_.story.add(*trace_.network, told);
+    trace_.schedule.push_back(std::move(step));
   }
 
-  void read_reports(const EventOutline& event, const ScheduledStep& step) {
-    std::optional<std::size_t>& noticed = noticed_[step.node];
-    const bool starts =
-        step.stimulus == Stimulus::start || (step.stimulus == Stimulus::message && event.woken);
-    require(noticed.has_value() != starts, "a node's start is missing or repeated");
-    if (!noticed) noticed = 0;
-    if (step.stimulus == Stimulus::timer) {
-      const auto& notices = trace_.scripts[step.node].notices;
-      require(*noticed < notices.size(), "a node has more timer events than notices");
-      require(named<FaultNotice::Kind>(FaultNotice::names, event.notice.value_or(""), "kind of notice") ==
-                  notices[(*noticed)++].kind,
-              "an event is not its node's next notice");
-    }
-    require(step.stimulus == Stimulus::timer || !event.notice, "a notice is not a timer event");
-    require(step.stimulus == Stimulus::message || !event.lost, "what is lost is not a message");
-    if (event.standing) {
-      named<Role>(role_names, event.standing->role, "role");
-      require(event.standing->has_epoch, "there is no such epoch");
+  void read_arrival(const Json& event, ScheduledStep& step, ToldStep& told) {
+    step.message = below(event.at("message"), sent_.size(), "message");
+    Sent& sent = sent_[step.message];
+    require(std::exchange(sent.to.neighbour, no_node) == step.node,
+            "a message arrives twice, or at the wrong node");
+    told.port = sent.to.back;
+    told.subject = trace_.kinds[sent.kind];
+  }
+
+  void read_noticing(const Json& event, ToldStep& told) {
+    require(under_faults_ && noticed_[told.node] < trace_.scripts[told.node].notices.size(),
+            "a node has more timer events than notices");
+    const FaultNotice& next = trace_.scripts[told.node].notices[noticed_[told.node]++];
+    require(named<FaultNotice::Kind>(FaultNotice::names, event["notice"], "kind of notice") == next.kind,
+            "an event is not its node's next notice");
+    told.notice = next.kind;
+    told.port = next.port;
+  }
+
+  void read_sends(const Json& event, NodeIndex node) {
+    const auto links = trace_.network->links(node);
+    for (const Json& send : list(event, "sends")) {
+      require(send.at("message") == sent_.size(), "a line with an earlier message is missing");
+      sent_.push_back({links[below(send.at("port"), links.size(), "port")],
+                       below(send.at("kind"), trace_.kinds.size(), "kind of message")});
     }
   }
 
@@ -262,35 +298,49 @@ class TraceReader::Parser {
   }
 
   void read_end(const Json& json) {
-    require(json.at("events") == trace_.schedule.size(), "events are missing");
+    require(json.at("events") == event_count_, "events are missing");
     if (!json.at("cycle_start").is_null())
-      trace_.cycle_start = below(json["cycle_start"], trace_.schedule.size(), "event");
-    if (!json.at("failure").is_null()) trace_.failure = json["failure"].get<std::string>();
-    if (!json.at("leader").is_null()) below(json["leader"], nodes_, "leader");
-    if (under_faults_) read_recoveries(json);
+      trace_.cycle_start = below(json["cycle_start"], event_count_, "event");
+    if (!json.at("failure").is_null()) trace_.story.failure = json["failure"].get<std::string>();
+    std::vector<NodeIndex> leaders;
+    if (!json.at("leader").is_null()) leaders = {below(json["leader"], nodes_, "leader")};
+    if (version_ != plain_trace_version) {
+      read_recoveries(json);
+      leaders = json["leaders"].get<std::vector<NodeIndex>>();
+    }
+    trace_.story.happy_ending = happy_ending(*trace_.network, leaders, promise_);
     ended_ = true;
   }
 
+  struct Sent {
+    Link to;  ///< Nobody, once it has arrived.
+    std::uint32_t kind;
+  };
+
   std::string name_;
+  Events events_;
   TraceLimits limits_;
   std::uint64_t bytes_ = 0;
   std::uint64_t line_number_ = 0;
   NodeIndex nodes_ = 0;
-  std::size_t kinds_ = 0;
+  int version_ = 0;
+  std::uint64_t event_count_ = 0;
+  std::string promise_;
   Wiring wiring_ = Wiring::arbitrary;
   NodeData data_;
   std::vector<std::uint32_t> first_link_{0};
   std::vector<Link> links_;
   std::vector<Identity> identities_;
-  std::vector<NodeIndex> receivers_;                 ///< By message, until it arrives.
-  std::vector<std::optional<std::size_t>> noticed_;  ///< By node, once it has started.
+  std::vector<double> link_weights_;
+  std::vector<Sent> sent_;
+  std::vector<std::size_t> noticed_;  ///< By node.
   bool under_faults_ = false;
   bool ended_ = false;
   Trace trace_;
 };
 
-TraceReader::TraceReader(std::string name, const TraceLimits& limits)
-    : parser_(std::make_unique<Parser>(std::move(name), limits)) {}
+TraceReader::TraceReader(std::string name, Events events, const TraceLimits& limits)
+    : parser_(std::make_unique<Parser>(std::move(name), events, limits)) {}
 TraceReader::~TraceReader() = default;
 void TraceReader::add_line(std::string_view line) { parser_->add_line(line); }
 Trace TraceReader::finish() { return parser_->finish(); }
@@ -303,26 +353,9 @@ void for_each_trace_line(const std::string& path, const std::function<void(std::
 }
 
 Trace read_trace(const std::string& path) {
-  TraceReader reader(path);
+  TraceReader reader(path, TraceReader::Events::told);
   for_each_trace_line(path, [&](std::string_view line) { reader.add_line(line); });
   return reader.finish();
-}
-
-Rerun rerun(const Catalog& catalog, const Trace& trace) {
-  // A stored trace may hold options that its algorithm ignores.
-  const Algorithm& algorithm = find_algorithm(catalog, trace.options.algorithm);
-  Election election = prepare_for_check(catalog, trace.network, without_ignored(algorithm, trace.options));
-  Instance instance = election.instance(trace.trial);
-  instance.fixed_draws = trace.fixed_draws;
-  if (!trace.scripts.empty()) instance.set_faults({.scripts = trace.scripts});
-  Story story = tell_schedule(instance, trace.schedule, trace.cycle_start, election.plan.message_bound);
-  if (trace.cycle_start && !closes_cycle(instance, trace.schedule, *trace.cycle_start)) {
-    throw InputError(
-        "the trace says that steps {} to {} can repeat, but they do not end where they began; it is damaged, "
-        "or was made for another version of the algorithm",
-        *trace.cycle_start + 1, trace.schedule.size());
-  }
-  return {std::move(election), std::move(instance), std::move(story)};
 }
 
 }  // namespace elect

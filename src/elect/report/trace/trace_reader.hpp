@@ -8,14 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "elect/catalog/catalog.hpp"
+#include "elect/catalog/options.hpp"
 #include "elect/report/trace/narration.hpp"
 
 namespace elect {
 
-/// What it takes to run a trace again.
+/// What it takes to tell a trace, or to run it again.
 struct Trace {
-  std::string source;
+  std::string source, shape, route;
+  std::vector<std::string> kinds, timers;
   std::shared_ptr<const Network>
       network;  ///< With weights as the attribute "weight", positions as "x" and "y".
   ElectionOptions options;
@@ -24,7 +25,7 @@ struct Trace {
   std::vector<NodeScript> scripts;  ///< By node, under faults. Otherwise empty.
   Schedule schedule;
   std::optional<std::size_t> cycle_start;
-  std::optional<std::string> failure;
+  Story story;  ///< As recorded. It has steps only if the reader was asked to tell them.
 };
 
 struct TraceLimits {
@@ -35,7 +36,10 @@ struct TraceLimits {
 /// cut short or of a newer version.
 class TraceReader {
  public:
-  explicit TraceReader(std::string name, const TraceLimits& limits = {});
+  /// What is done with the events. Those that this program has just written need only be counted.
+  enum class Events : std::uint8_t { counted, checked, told };
+
+  TraceReader(std::string name, Events events, const TraceLimits& limits = {});
   ~TraceReader();
 
   void add_line(std::string_view line);
@@ -50,15 +54,5 @@ class TraceReader {
 void for_each_trace_line(const std::string& path, const std::function<void(std::string_view)>& sink);
 
 Trace read_trace(const std::string& path);
-
-struct Rerun {
-  Election election;
-  Instance instance;
-  Story story;
-};
-
-/// Runs the trace's schedule in the simulator, with the catalogue's algorithm of that name. Throws an
-/// InputError if a step cannot happen, or a cycle does not close.
-Rerun rerun(const Catalog& catalog, const Trace& trace);
 
 }  // namespace elect

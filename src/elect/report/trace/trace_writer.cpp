@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "elect/engine/simulate/simulate.hpp"
 #include "elect/report/json_values.hpp"
 #include "elect/report/trace/event_lines.hpp"
 #include "elect/report/trace/narration.hpp"
@@ -14,6 +15,10 @@ Json initial_values(const ShownFields& fields) {
   Json object = Json::object();
   for (const ShownField& field : fields) object[field.name] = Json::parse(field.json);
   return object;
+}
+
+bool is_plain(const Instance& instance) {
+  return instance.scenario().is_calm() && is_one_shot(instance.specification());
 }
 
 Json header(const TraceContext& context, const Instance& instance) {
@@ -29,7 +34,7 @@ Json header(const TraceContext& context, const Instance& instance) {
     draws.push_back({node, draw.purpose, draw.port, draw.index, bits});
   const auto& plan = instance.scenario().faults;
   Json json{{"format", trace_format},
-            {"version", plan ? faults_trace_version : plain_trace_version},
+            {"version", is_plain(instance) ? plain_trace_version : trace_version},
             // A trace may be mailed, and the folders above a file are nobody's business.
             {"source", std::filesystem::path(source).filename().string()},
             {"shape", describe(election.network(), election.shape)},
@@ -37,7 +42,7 @@ Json header(const TraceContext& context, const Instance& instance) {
             {"wiring", wiring_names[static_cast<std::size_t>(election.network().wiring())]},
             {"algorithm", election.algorithm},
             {"route", election.plan.route},
-            {"message_bound", election.plan.message_bound},
+            {"message_bound", or_null(election.message_bound())},
             {"seed", std::to_string(election.scenario->seed)},
             {"trial", std::to_string(instance.trial())},
             {"options",
@@ -51,6 +56,12 @@ Json header(const TraceContext& context, const Instance& instance) {
             {"message_kinds", kinds},
             {"state", initial_values(protocol.show_state(initial))},
             {"port_state", initial_values(show(protocol.description().port, port))}};
+  if (!election.parameters.empty()) json["options"]["params"] = parameters_json(election.parameters);
+  if (!protocol.description().timers.empty()) json["timers"] = protocol.description().timers;
+  if (is_plain(instance)) return json;
+  json["options"]["loss"] = options.loss;
+  json["promise"] = promise_of(instance);
+  json["sessions"] = instance.assumes().sessions;
   if (!plan) return json;
   json["faults"] = Json::array();
   for (const auto& [time, kind, nodes] : plan->faults) {
@@ -62,7 +73,7 @@ Json header(const TraceContext& context, const Instance& instance) {
 
 Json script_json(const NodeScript& script) {
   Json notices = Json::array();
-  for (const auto& [time, kind, port, session] : script.notices) {
+  for (const auto& [time, kind, port, session, after] : script.notices) {
     Json notice{
         {"time", time}, {"kind", FaultNotice::names[static_cast<std::size_t>(kind)]}, {"session", session}};
     if (port != no_port) notice["port"] = port;
@@ -71,20 +82,15 @@ Json script_json(const NodeScript& script) {
   return {{"starts_on", script.starts_on}, {"starts_down", script.starts_down}, {"notices", notices}};
 }
 
-Json recoveries_json(const Scenario& scenario, const Outcome& outcome) {
+Json recoveries_json(const Outcome& outcome) {
   Json rows = Json::array();
-  for (const Recovery& recovery : find_recoveries(scenario, outcome)) {
+  for (const Recovery& recovery : outcome.recoveries) {
     rows.push_back({{"time", recovery.time},
                     {"recovery_time", or_null(recovery.duration)},
                     {"messages", recovery.messages},
                     {"leaders", recovery.leaders}});
   }
   return rows;
-}
-
-std::vector<NodeIndex> final_leaders(const Instance& instance, const Outcome& outcome) {
-  if (!instance.scenario().faults) return {outcome.leader};
-  return RunHistory::at_end(instance.scenario(), outcome).leaders();
 }
 
 /// The first pair of attributes that could place nodes on a page.
@@ -111,6 +117,8 @@ void write_opening(const TraceContext& context, const Instance& instance, const 
     if (!data.labels.empty() && !data.labels[node].empty()) json["label"] = data.labels[node];
     if (instance.protocol().description().assumes.identities) json["identity"] = instance.identities[node];
     if (!instance.scenario().weights.empty()) json["weight"] = instance.scenario().weight(node);
+    for (Port port = 0; instance.assumes().knows.link_weights && port < network.degree(node); ++port)
+      json["link_weights"].push_back(instance.scenario().link_weight(node, port));
     if (network.on_grid()) json["grid"] = {data.grid[node].x, data.grid[node].y};
     if (!network.on_grid() && !x.empty() && std::isfinite(x[node] + y[node]))
       json["position"] = {x[node], y[node]};
@@ -119,17 +127,17 @@ void write_opening(const TraceContext& context, const Instance& instance, const 
   }
 }
 
-/// `simulate` runs the instance with the observer that it is given. `counterexample` may be null.
+/// `run` runs the instance with the observer that it is given. `counterexample` may be null.
 RunResult write_trace(const TraceContext& context, const Instance& instance,
                       const Counterexample* counterexample, const TraceSink& sink,
-                      const std::function<Outcome(const Observer&)>& simulate) {
+                      const std::function<Outcome(const Observer&)>& run) {
   // The header lists the kinds of message, and an open protocol has shown them all only at the end.
   const bool waits = instance.protocol().description().open;
   std::vector<std::string> waiting;
   if (!waits) write_opening(context, instance, sink);
-  EventLines events(instance);
+  EventLines events(instance, !is_plain(instance));
   std::uint64_t steps = 0;
-  RunResult result{simulate([&](const Observation& seen) {
+  const RunResult result{run([&](const Observation& seen) {
     if (waits) {
       waiting.emplace_back(events.line(seen));
     } else {
@@ -141,8 +149,7 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
   for (const std::string& event : waiting) sink(event);
   const Outcome& outcome = result.outcome;
   const auto cycle_start = counterexample != nullptr ? counterexample->cycle_start : std::nullopt;
-  result.failure = failure_of(instance, outcome, context.election.plan.message_bound, cycle_start, steps);
-  const auto leaders = result.failure ? std::vector<NodeIndex>() : final_leaders(instance, outcome);
+  const auto leaders = result.failure ? std::vector<NodeIndex>() : outcome.leaders;
   Json end{{"end", true},
            {"events", steps},
            {"leader", leaders.size() == 1 ? Json(leaders[0]) : Json()},
@@ -150,10 +157,11 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
            {"cycle_start", or_null(cycle_start)},
            {"messages", outcome.messages},
            {"announcement_messages", outcome.announcements}};
-  if (instance.scenario().faults) {
+  if (!is_plain(instance)) {
     end["leaders"] = leaders;
     // A counterexample's times are step numbers, which have nothing to do with its faults' times.
-    end["recoveries"] = counterexample != nullptr ? Json() : recoveries_json(instance.scenario(), outcome);
+    end["recoveries"] =
+        counterexample != nullptr || outcome.recoveries.empty() ? Json() : recoveries_json(outcome);
   }
   sink(line(end));
   return result;
@@ -164,7 +172,7 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
 RunResult trace_run(const TraceContext& context, std::uint64_t trial, const TraceSink& sink) {
   const Instance instance = context.election.instance(trial);
   return write_trace(context, instance, nullptr, sink, [&](const Observer& observer) {
-    return observe_run(instance, context.election.plan.message_bound, observer);
+    return simulate(instance, context.election.plan.message_bound, observer);
   });
 }
 
@@ -175,7 +183,8 @@ void trace_counterexample(const TraceContext& context, const Counterexample& cou
     tell_schedule(counterexample.instance, counterexample.schedule, counterexample.cycle_start,
                   context.election.plan.message_bound);
   write_trace(context, counterexample.instance, &counterexample, sink, [&](const Observer& observer) {
-    return observe_schedule(counterexample.instance, counterexample.schedule, observer);
+    return judge_schedule(counterexample.instance, counterexample.schedule, counterexample.cycle_start,
+                          context.election.plan.message_bound, observer);
   });
 }
 

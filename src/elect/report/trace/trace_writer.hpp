@@ -13,8 +13,8 @@
 namespace elect {
 
 inline constexpr std::string_view trace_format = "elect-trace";
-inline constexpr int plain_trace_version = 1;
-inline constexpr int faults_trace_version = 2;  ///< Only where needed, so that older programs read the rest.
+inline constexpr int plain_trace_version = 1;  ///< Wherever it suffices, so that older programs read those.
+inline constexpr int trace_version = 3;
 
 /// By the values of Wiring.
 inline constexpr std::array<std::string_view, 4> wiring_names{"arbitrary", "oriented ring", "torus",

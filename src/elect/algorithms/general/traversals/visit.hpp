@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "elect/protocol/protocol.hpp"
+#include "elect/protocol/node.hpp"
 
 namespace elect {
 

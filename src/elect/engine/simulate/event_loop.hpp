@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "elect/engine/random.hpp"
+#include "elect/engine/scenario.hpp"
+#include "elect/engine/simulate/event_queue.hpp"
+#include "elect/engine/simulate/node_store.hpp"
+
+namespace elect {
+
+/// Simulated time: it carries payloads over links with their delays, and keeps alarms.
+template <class Payload>
+class EventLoop {
+ public:
+  using Header = NodeStore::Header;
+
+  struct Event {
+    double time;
+    NodeStore::Address target;
+    Port in;  ///< `no_port` for an alarm.
+    Payload payload;
+  };
+
+  /// Each node gets room for a state, and each port too.
+  EventLoop(const Scenario& scenario, std::size_t state_bytes, std::size_t port_bytes)
+      : store(*scenario.network, state_bytes, port_bytes),
+        fifo_(!scenario.reorder),
+        ties_are_likely_(scenario.delay.spread == 0 && scenario.delay.least > 0),
+        mean_delay_(scenario.delay.mean()),
+        delays_(scenario.delay),
+        queue_(store.prefetcher()) {}
+
+  /// The caller resets each channel's last arrival.
+  void restart(const Randomness& randomness, std::uint64_t trial, std::size_t expected_events) {
+    delays_.restart(randomness.seed_of(Randomness::Stream::delays, trial));
+    queue_.restart(expected_events, mean_delay_ > 0 ? mean_delay_ : 1);
+  }
+
+  double now() const { return queue_.now(); }
+
+  /// Returns when it arrives.
+  [[gnu::always_inline]] double transmit(NodeStore::Channel& channel, const Payload& payload,
+                                         double held_up = 0) {
+    double arrival = now() + delays_.next();
+    if (held_up != 0) arrival += held_up;
+    if (fifo_) channel.last_arrival = arrival = std::max(arrival, channel.last_arrival);
+    queue_.push({arrival, channel.target, channel.in, payload});
+    return arrival;
+  }
+
+  /// It comes before all that is sent or set later for the same time.
+  void set_alarm(NodeIndex node, double delay, const Payload& payload = {}) {
+    queue_.push({now() + delay, store.address(node), no_port, payload});
+  }
+
+  /// The same, but it comes after the messages that are under way and due at the same time.
+  void set_timer(NodeIndex node, double delay, const Payload& payload = {}) {
+    queue_.push({now() + delay, store.address(node), ties_are_likely_ ? yielding : no_port, payload});
+  }
+
+  /// Valid until the next call of anything; null if nothing is left.
+  [[gnu::always_inline]] const Event* pop() {
+    while (true) {
+      const Event* event = queue_.pop();
+      if (event == nullptr || event->in != yielding) [[likely]] {
+        return event;
+      }
+      queue_behind(*event);
+    }
+  }
+
+  NodeStore store;
+
+ private:
+  static constexpr Port yielding = no_port - 1;
+
+  [[gnu::noinline]] void queue_behind(Event event) {
+    event.in = no_port;
+    queue_.push(event);
+  }
+
+  bool fifo_;
+  bool ties_are_likely_;
+  double mean_delay_;
+  DelayStream delays_;
+  EventQueue<Event, NodeStore::Prefetcher> queue_;
+};
+
+}  // namespace elect

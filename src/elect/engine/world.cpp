@@ -1,0 +1,136 @@
+#include "elect/engine/world.hpp"
+
+#include <fmt/format.h>
+
+#include "elect/support/error.hpp"
+#include "elect/support/text.hpp"
+
+namespace elect {
+
+World::World(const Instance& instance)
+    : instance_(instance), states_(instance.network().node_count()), places_(states_.size(), no_node) {}
+
+void World::refresh() {
+  parts_.clear();
+  leaders_.clear();
+  turncoat_ = no_node;
+  for (NodeIndex node = 0; node < size(); ++node) {
+    places_[node] = no_node;
+    follow_leader(node);
+  }
+}
+
+void World::follow(NodeIndex node, const Step& step) {
+  if (step.changed != Property::Reads::leaders) return;
+  if (step.wipes()) {
+    parts_.clear();
+  } else if (step.notice != nullptr && step.notice->is_of_a_link() && !parts_.empty()) {
+    const Link link = instance_.network().links(node)[step.notice->port];
+    if (connects(node, step.notice->port)) {
+      merge(node, link.neighbour);
+    } else if (states_[link.neighbour]->view.running &&
+               states_[link.neighbour]->session(link.back) != no_session) {
+      parts_.clear();
+    }
+  }
+  follow_leader(node);
+}
+
+void World::follow_leader(NodeIndex node) {
+  if (states_[node]->turncoat && turncoat_ == no_node) turncoat_ = node;
+  const bool leads = states_[node]->view.leads();
+  if (leads == (places_[node] != no_node)) return;
+  if (leads) {
+    places_[node] = leaders_.size();
+    leaders_.push_back(node);
+  } else {
+    places_[leaders_.back()] = places_[node];
+    leaders_[std::exchange(places_[node], no_node)] = leaders_.back();
+    leaders_.pop_back();
+  }
+  if (parts_.empty()) return;
+  PartView& part = parts_[root_of(node)];
+  leads ? ++part.leaders : --part.leaders;
+  part.leader ^= node;
+}
+
+bool World::connects(NodeIndex node, Port port) const {
+  const auto is_up = [&](NodeIndex end, Port own) {
+    return states_[end]->view.running && states_[end]->session(own) != no_session;
+  };
+  const Link link = instance_.network().links(node)[port];
+  return is_up(node, port) && is_up(link.neighbour, link.back);
+}
+
+void World::find_parts() const {
+  if (!parts_.empty()) return;
+  part_count_ = 0;
+  for (NodeIndex node = 0; node < size(); ++node) {
+    const NodeView& view = states_[node]->view;
+    parts_.push_back({node, 1, weight(node) > 0 ? 1U : 0U, view.leads() ? 1U : 0U, view.leads() ? node : 0});
+    part_count_ += view.running ? 1 : 0;
+  }
+  for (NodeIndex node = 0; node < size(); ++node) {
+    for (Port port = 0; port < degree(node); ++port) {
+      if (neighbour(node, port) > node && connects(node, port)) merge(node, neighbour(node, port));
+    }
+  }
+}
+
+NodeIndex World::root_of(NodeIndex node) const {
+  while (parts_[node].root != node) node = parts_[node].root = parts_[parts_[node].root].root;
+  return node;
+}
+
+void World::merge(NodeIndex one, NodeIndex other) const {
+  PartView *larger = &parts_[root_of(one)], *smaller = &parts_[root_of(other)];
+  if (larger == smaller) return;
+  if (larger->members < smaller->members) std::swap(larger, smaller);
+  smaller->root = larger->root;
+  larger->members += smaller->members;
+  larger->candidates += smaller->candidates;
+  larger->leaders += smaller->leaders;
+  larger->leader ^= smaller->leader;
+  --part_count_;
+}
+
+PartView World::part(NodeIndex node) const {
+  find_parts();
+  PartView part = parts_[root_of(node)];
+  if (part.leaders != 1) part.leader = no_node;
+  return part;
+}
+
+bool World::is_whole() const {
+  find_parts();
+  return part_count_ <= 1;
+}
+
+const void* World::state_of(NodeIndex node, const char* type) const {
+  if (const void* state = instance_.protocol().find_part(states_[node]->memory, type)) return state;
+  throw InputError("the specification asks for nodes.state<Type>() with a type that is not the protocol's");
+}
+
+World::Finding World::find_breach(Property::When when, Property::Reads changed, bool stayed_whole) const {
+  for (const Property& property : instance_.specification().properties()) {
+    if (property.when != when || property.reads > changed || (property.while_whole && !stayed_whole))
+      continue;
+    if (const Breach breach = property.find_breach(*this, property)) return {&property, breach};
+  }
+  return {};
+}
+
+World::Finding World::find_breach_at_end() const {
+  const Finding finding = find_breach(Property::When::at_the_end);
+  return finding ? finding : find_breach(Property::When::eventually_always);
+}
+
+std::string describe(const Breach& breach, const Network& network, std::string_view property) {
+  const auto name = [&](NodeIndex node) { return node < network.node_count() ? network.describe(node) : ""; };
+  return fmt::format(fmt::runtime(breach.text), fmt::arg("property", fmt::format("'{}'", property)),
+                     fmt::arg("node", name(breach.node)), fmt::arg("other", name(breach.other)),
+                     fmt::arg("number", breach.number), fmt::arg("other_number", breach.other_number),
+                     fmt::arg("nodes", counted(breach.number, "node")));
+}
+
+}  // namespace elect
