@@ -1,5 +1,5 @@
 # Writes OUTPUT, a source file that holds every file of the folder VIEWER.
-file(GLOB names RELATIVE "${VIEWER}" "${VIEWER}/*")
+file(GLOB_RECURSE names RELATIVE "${VIEWER}" "${VIEWER}/*")
 foreach(name IN LISTS names)
   file(READ "${VIEWER}/${name}" text)
   string(APPEND entries "    {\"${name}\", R\"embedded(${text})embedded\"},\n")

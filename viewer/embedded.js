@@ -26,7 +26,7 @@ export async function embeddedTrace() {
   }
 }
 
-/** @returns {import("viewer/format.js").Layout} */
+/** @returns {import("viewer/model/format.js").Layout} */
 export function embeddedLayout() {
   return JSON.parse(byId("layout").textContent);
 }

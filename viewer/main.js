@@ -1,23 +1,23 @@
-/** @import { Layout } from "viewer/format.js" */
-import { Camera } from "viewer/camera.js";
-import { bindControls } from "viewer/controls.js";
-import { CountChart } from "viewer/count_chart.js";
+/** @import { Layout } from "viewer/model/format.js" */
+import { Camera } from "viewer/views/camera.js";
+import { bindControls } from "viewer/controls/controls.js";
+import { CountChart } from "viewer/views/count_chart.js";
 import { blank, byId, canvasById } from "viewer/dom.js";
 import { embeddedLayout, embeddedTrace } from "viewer/embedded.js";
-import { faultMarks } from "viewer/fault_marks.js";
-import { FaultStrip } from "viewer/fault_strip.js";
-import { Geometry } from "viewer/geometry.js";
-import { bindGestures } from "viewer/gestures.js";
-import { legendEntries, showLegend } from "viewer/legend.js";
-import { NetworkView } from "viewer/network_view.js";
-import { roomForCaptions } from "viewer/node_labels.js";
-import { followTheme } from "viewer/palette.js";
-import { savePicture } from "viewer/picture.js";
-import { Player } from "viewer/player.js";
-import { Readouts } from "viewer/readouts.js";
-import { SpaceTime } from "viewer/space_time.js";
-import { territoryColouring } from "viewer/territories.js";
-import { Trace } from "viewer/trace.js";
+import { faultMarks } from "viewer/model/fault_marks.js";
+import { FaultStrip } from "viewer/views/fault_strip.js";
+import { Geometry } from "viewer/model/geometry.js";
+import { bindGestures } from "viewer/controls/gestures.js";
+import { legendEntries, showLegend } from "viewer/views/legend.js";
+import { NetworkView } from "viewer/views/network_view.js";
+import { roomForCaptions } from "viewer/views/node_labels.js";
+import { followTheme } from "viewer/views/palette.js";
+import { savePicture } from "viewer/views/picture.js";
+import { Player } from "viewer/model/player.js";
+import { Readouts } from "viewer/views/readouts.js";
+import { SpaceTime } from "viewer/views/space_time.js";
+import { territoryColouring } from "viewer/views/territories.js";
+import { Trace } from "viewer/model/trace.js";
 
 /** A hidden tab gets no frames, and should not leap ahead when it is back. */
 const longestFrameSeconds = 0.25;

@@ -45,7 +45,7 @@ target_compile_options(elect_experiment PRIVATE -fopenmp-simd $<$<CXX_COMPILER_I
 
 elect_layer(report PUBLIC elect_experiment PRIVATE ZLIB::ZLIB HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 set(embed_viewer ${PROJECT_SOURCE_DIR}/cmake/embed_viewer.cmake)
-file(GLOB viewer_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/viewer/*)
+file(GLOB_RECURSE viewer_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/viewer/*)
 add_custom_command(OUTPUT viewer_files.cpp DEPENDS ${embed_viewer} ${viewer_files} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DVIEWER=${PROJECT_SOURCE_DIR}/viewer -DOUTPUT=viewer_files.cpp -P ${embed_viewer})
 target_sources(elect_report PRIVATE viewer_files.cpp)

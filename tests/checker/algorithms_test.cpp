@@ -106,7 +106,8 @@ TEST(ObservedRun, HasThePlainRunsOutcomeAndCanBeRepeatedAsASchedule) {
                        [&](const Observation& seen) { schedule.push_back(seen.scheduled()); });
           EXPECT_EQ(facts(observed), facts(run_election(election, trial).outcome));
 
-          Outcome repeated = run_schedule(instance, schedule, election.plan.message_bound).outcome();
+          Outcome repeated =
+              judge_schedule(instance, schedule, std::nullopt, election.plan.message_bound, {});
           repeated.duration = observed.duration;  // A schedule keeps the order, but not the times.
           repeated.finish_time = observed.finish_time;
           EXPECT_EQ(facts(repeated), facts(observed));

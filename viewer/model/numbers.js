@@ -9,7 +9,7 @@ export const count = (value) => grouped.format(value);
 /** @param {number} value @param {string} noun */
 export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
-/** @param {import("viewer/format.js").Value} value */
+/** @param {import("viewer/model/format.js").Value} value */
 export function brief(value) {
   if (typeof value === "number" && !Number.isInteger(value)) return String(Number(value.toPrecision(4)));
   return String(value ?? "none");

@@ -1,5 +1,5 @@
-/** @import { Camera } from "viewer/camera.js" */
-/** @import { Player } from "viewer/player.js" */
+/** @import { Camera } from "viewer/views/camera.js" */
+/** @import { Player } from "viewer/model/player.js" */
 import { byId } from "viewer/dom.js";
 
 const zoomFactor = 1.4;

@@ -1,9 +1,9 @@
-/** @import { Point } from "viewer/geometry.js" */
-/** @import { Player } from "viewer/player.js" */
+/** @import { Point } from "viewer/model/geometry.js" */
+/** @import { Player } from "viewer/model/player.js" */
 import { blank, canvasById, font } from "viewer/dom.js";
-import { drawDashedLine, drawDisc, drawLabel, drawLine } from "viewer/glyphs.js";
-import { count } from "viewer/numbers.js";
-import { colours } from "viewer/palette.js";
+import { drawDashedLine, drawDisc, drawLabel, drawLine } from "viewer/views/glyphs.js";
+import { count } from "viewer/model/numbers.js";
+import { colours } from "viewer/views/palette.js";
 
 const margin = 5;
 
@@ -22,8 +22,7 @@ export class CountChart {
   draw() {
     const { trace, moment } = this.player;
     const { pen, width, height } = blank(this.canvas);
-    // Under faults the bound is that of one epoch, and says little of the run.
-    const bound = trace.hasFaults ? 0 : trace.header.message_bound;
+    const bound = trace.bound ?? 0;
     const most = Math.max(1, bound, trace.countedBy(trace.length));
     /** @param {number} step @returns {Point} */
     const point = (step, messages = trace.countedBy(step)) => [
@@ -37,7 +36,7 @@ export class CountChart {
     drawLine(pen, curve(trace.length), colours.link, 1.5);
     drawLine(pen, curve(moment.step), colours.accent, 2.5);
     drawDisc(pen, point(moment.step), 4, colours.accent);
-    if (trace.hasFaults) return;
+    if (trace.bound === null) return;
     drawDashedLine(pen, [point(0, bound), point(trace.length, bound)], colours.muted, 1);
     pen.font = font(11);
     drawLabel(pen, [margin, point(0, bound)[1] + 10], `bound ${count(bound)}`, colours.muted);

@@ -1,5 +1,5 @@
-/** @import { EventLine, NodeLine, Notice } from "viewer/format.js" */
-import { partitionPoint } from "viewer/numbers.js";
+/** @import { EventLine, NodeLine, Notice } from "viewer/model/format.js" */
+import { partitionPoint } from "viewer/model/numbers.js";
 
 const wipes = ["crash", "boot", "reset"];
 
@@ -13,9 +13,11 @@ export class Outages {
   #changes = new Map();
   #nodes;
   #noticed;
+  #sessions;
 
-  /** @param {NodeLine[]} nodes */
-  constructor(nodes) {
+  /** @param {NodeLine[]} nodes @param {boolean} sessions Whether a node boots with its links down. */
+  constructor(nodes, sessions) {
+    this.#sessions = sessions;
     this.#nodes = nodes;
     this.#noticed = new Int32Array(nodes.length);
     nodes.forEach(({ ports, starts_on = true, starts_down = [] }, node) => {
@@ -45,12 +47,12 @@ export class Outages {
   }
 
   /** @param {number} index @param {EventLine} event */
-  add(index, { node, event }) {
+  add(index, { node, notice: kind }) {
     const { ports, notices } = this.#nodes[node];
-    if (event !== "timer" || !notices) return;
+    if (!kind || !notices) return;
     const notice = notices[this.#noticed[node]++];
     this.notices.set(index, notice);
-    if (wipes.includes(notice.kind)) for (const port of ports.keys()) this.#set(node, port, index, true);
+    if (wipes.includes(notice.kind)) for (const port of ports.keys()) this.#set(node, port, index, this.#sessions || kind === "crash");
     else if (notice.port !== undefined && notice.kind !== "repeat") this.#set(node, notice.port, index, notice.kind === "down");
   }
 

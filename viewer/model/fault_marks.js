@@ -1,8 +1,8 @@
-/** @import { Fault } from "viewer/format.js" */
-/** @import { Trace } from "viewer/trace.js" */
-import { briefCost, cost, noticing, script, whoLeads } from "viewer/fault_narration.js";
-import { nameOf } from "viewer/names.js";
-import { brief } from "viewer/numbers.js";
+/** @import { Fault } from "viewer/model/format.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
+import { briefCost, cost, noticing, script, whoLeads } from "viewer/model/fault_narration.js";
+import { nameOf } from "viewer/model/names.js";
+import { brief } from "viewer/model/numbers.js";
 
 /**
  * A fault's place in the run.

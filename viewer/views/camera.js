@@ -1,5 +1,5 @@
-/** @import { Geometry, Point } from "viewer/geometry.js" */
-import { clamp } from "viewer/numbers.js";
+/** @import { Geometry, Point } from "viewer/model/geometry.js" */
+import { clamp } from "viewer/model/numbers.js";
 
 const largestRadius = 19;
 const padding = 68;

@@ -3,7 +3,7 @@ export class Specks {
   /** @type {Map<string, number[]>} */
   #boxesByColour = new Map();
 
-  /** @param {import("viewer/geometry.js").Point} at @param {number} radius @param {string} colour */
+  /** @param {import("viewer/model/geometry.js").Point} at @param {number} radius @param {string} colour */
   add(at, radius, colour) {
     let boxes = this.#boxesByColour.get(colour);
     if (!boxes) this.#boxesByColour.set(colour, (boxes = []));

@@ -12,14 +12,17 @@
  * @property {string} wiring
  * @property {string} algorithm
  * @property {string} route
- * @property {number} message_bound
+ * @property {number | null} message_bound
  * @property {string} seed
  * @property {string} trial
- * @property {{reorder: boolean, as_printed: boolean}} options
+ * @property {{reorder: boolean, as_printed: boolean, loss?: number, params?: Fields}} options
  * @property {string[]} message_kinds
  * @property {Fields} state
  * @property {Fields} port_state
  * @property {Fault[]} [faults]
+ * @property {string[]} [timers]
+ * @property {string} [promise]
+ * @property {boolean} [sessions]
  */
 
 /** @typedef {{time: number, kind: string, nodes: number[]}} Fault */
@@ -61,11 +64,14 @@
  * @property {Fields} [state]
  * @property {Record<string, Fields>} [ports]
  * @property {Send[]} [sends]
- * @property {"leader" | "follower"} [role]
+ * @property {"undecided" | "leader" | "follower"} [role]
  * @property {Look} [look]
  * @property {number[]} [tree]
  * @property {string} [notice]
  * @property {boolean} [lost]
+ * @property {boolean} [dropped]
+ * @property {number} [timer]
+ * @property {number[]} [choices]
  * @property {Standing} [standing]
  */
 
@@ -81,5 +87,5 @@
 
 /** @typedef {{kind: string, points: [number, number][]}} Layout */
 
-export const traceVersion = 2;
+export const traceVersion = 3;
 export const Role = { asleep: 0, awake: 1, follower: 2, leader: 3, off: 4 };

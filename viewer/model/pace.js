@@ -1,5 +1,5 @@
-/** @import { Trace } from "viewer/trace.js" */
-import { partitionPoint } from "viewer/numbers.js";
+/** @import { Trace } from "viewer/model/trace.js" */
+import { partitionPoint } from "viewer/model/numbers.js";
 
 const secondsPerHop = 0.9;
 const longestPlayback = 60;

@@ -1,10 +1,10 @@
-/** @import { Entry } from "viewer/legend.js" */
-/** @import { NetworkView } from "viewer/network_view.js" */
+/** @import { Entry } from "viewer/views/legend.js" */
+/** @import { NetworkView } from "viewer/views/network_view.js" */
 import { blank, font } from "viewer/dom.js";
-import { drawLabel } from "viewer/glyphs.js";
-import { sampleSize } from "viewer/legend.js";
-import { sentence } from "viewer/narration.js";
-import { colours } from "viewer/palette.js";
+import { drawLabel } from "viewer/views/glyphs.js";
+import { sampleSize } from "viewer/views/legend.js";
+import { sentence } from "viewer/model/narration.js";
+import { colours } from "viewer/views/palette.js";
 
 const density = 3;
 const captionHeight = 44;

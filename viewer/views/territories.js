@@ -1,6 +1,6 @@
-/** @import { Look } from "viewer/format.js" */
-/** @import { Trace } from "viewer/trace.js" */
-import { colours } from "viewer/palette.js";
+/** @import { Look } from "viewer/model/format.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
+import { colours } from "viewer/views/palette.js";
 
 /** @typedef {(look: Look) => string | undefined} TerritoryColour */
 

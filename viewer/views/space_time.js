@@ -1,14 +1,14 @@
 /** @import { Pen } from "viewer/dom.js" */
-/** @import { Mark } from "viewer/fault_marks.js" */
-/** @import { Point } from "viewer/geometry.js" */
-/** @import { TerritoryColour } from "viewer/territories.js" */
-/** @import { Player } from "viewer/player.js" */
+/** @import { Mark } from "viewer/model/fault_marks.js" */
+/** @import { Point } from "viewer/model/geometry.js" */
+/** @import { TerritoryColour } from "viewer/views/territories.js" */
+/** @import { Player } from "viewer/model/player.js" */
 import { blank, canvasById, font } from "viewer/dom.js";
-import { Role } from "viewer/format.js";
-import { drawCross, drawDashedLine, drawDisc, drawLabel, drawLine, drawMessage, drawNode } from "viewer/glyphs.js";
-import { inline } from "viewer/names.js";
-import { clamp } from "viewer/numbers.js";
-import { colours, kindColour } from "viewer/palette.js";
+import { Role } from "viewer/model/format.js";
+import { drawCross, drawDashedLine, drawDisc, drawLabel, drawLine, drawMessage, drawNode } from "viewer/views/glyphs.js";
+import { inline } from "viewer/model/names.js";
+import { clamp } from "viewer/model/numbers.js";
+import { colours, kindColour } from "viewer/views/palette.js";
 
 const gutter = 46;
 const margin = 8;

@@ -1,5 +1,5 @@
-/** @import { Mark } from "viewer/fault_marks.js" */
-/** @import { Player } from "viewer/player.js" */
+/** @import { Mark } from "viewer/model/fault_marks.js" */
+/** @import { Player } from "viewer/model/player.js" */
 import { byId, element } from "viewer/dom.js";
 
 /** Narrower ones could be neither seen nor clicked. */

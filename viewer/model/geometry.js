@@ -1,5 +1,5 @@
-/** @import { Layout } from "viewer/format.js" */
-/** @import { Trace } from "viewer/trace.js" */
+/** @import { Layout } from "viewer/model/format.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
 
 /** @typedef {[x: number, y: number]} Point */
 

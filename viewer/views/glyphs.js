@@ -1,10 +1,10 @@
 // The marks that the network, the diagram and the legend share.
 
 /** @import { Pen } from "viewer/dom.js" */
-/** @import { Point } from "viewer/geometry.js" */
+/** @import { Point } from "viewer/model/geometry.js" */
 import { font } from "viewer/dom.js";
-import { Role } from "viewer/format.js";
-import { colours, kindColour } from "viewer/palette.js";
+import { Role } from "viewer/model/format.js";
+import { colours, kindColour } from "viewer/views/palette.js";
 
 /** @param {number} corners @param {(corner: number) => number} reach @returns {Point[]} */
 function polygon(corners, reach, turn = 0) {

@@ -1,12 +1,12 @@
 // The run in words, which match those of `elect check`.
 
-/** @import { Send } from "viewer/format.js" */
-/** @import { Moment } from "viewer/moment.js" */
-/** @import { Trace } from "viewer/trace.js" */
-import { noticing, script, standingText, whoLeads } from "viewer/fault_narration.js";
-import { Role } from "viewer/format.js";
-import { inline, nameOf } from "viewer/names.js";
-import { brief, count, counted } from "viewer/numbers.js";
+/** @import { Send } from "viewer/model/format.js" */
+/** @import { Moment } from "viewer/model/moment.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
+import { noticing, script, standingText, whoLeads } from "viewer/model/fault_narration.js";
+import { Role } from "viewer/model/format.js";
+import { inline, nameOf } from "viewer/model/names.js";
+import { brief, count, counted } from "viewer/model/numbers.js";
 
 const mostNamedReceivers = 8;
 
@@ -25,22 +25,24 @@ export function title({ header }) {
 export function subtitle(trace) {
   const { header: { nodes, route, options, seed, trial, faults }, ending } = trace;
   const untimed = faults?.length && !ending.recoveries && `faults: ${script(trace, faults)}`;
-  const parts = [counted(nodes, "node"), route, untimed, options.reorder && "messages may overtake", `seed ${seed}`, trial !== "0" && `trial ${trial}`];
+  const params = Object.entries(options.params ?? {}).map(([name, value]) => `${name}=${value}`);
+  const parts = [counted(nodes, "node"), route, ...params, untimed, options.loss && `loss ${options.loss}`, options.reorder && "messages may overtake", `seed ${seed}`, trial !== "0" && `trial ${trial}`];
   return parts.filter(Boolean).join(" · ");
 }
 
 /** @param {Trace} trace @param {number} step */
 export function sentence(trace, step) {
   if (step === 0) return trace.hasFaults ? "no node has started" : "every node is asleep";
-  const { node, event, message, woken, rule } = trace.event(step - 1);
+  const { node, event, message, woken, rule, timer, choices } = trace.event(step - 1);
   let stimulus = event === "start" ? "starts" : "times out";
+  if (timer !== undefined) stimulus += ` (${trace.header.timers?.[timer]})`;
   const notice = trace.outages.notices.get(step - 1);
   if (notice) stimulus = noticing(trace, node, notice);
   if (message !== undefined) {
     const kind = trace.header.message_kinds[trace.messages.kind[message]];
     stimulus = `${woken ? "is woken by" : "gets"} ${kind} from ${nameOf(trace, trace.sender(message))}`;
   }
-  return `node ${nameOf(trace, node)} ${stimulus}${rule ? `: ${rule}` : ""}`;
+  return `node ${nameOf(trace, node)} ${stimulus}${choices ? `, chooses ${choices.join(", ")}` : ""}${rule ? `: ${rule}` : ""}`;
 }
 
 /** @param {Trace} trace @param {Send} send */
@@ -75,29 +77,30 @@ export function progress(trace, step) {
 /** @param {Trace} trace @param {number} step */
 export function counts(trace, step) {
   const announced = trace.announcedBy[step];
-  const text = count(trace.countedBy(step)) + (trace.hasFaults ? "" : ` of at most ${count(trace.header.message_bound)}`);
+  const text = count(trace.countedBy(step)) + (trace.bound === null ? "" : ` of at most ${count(trace.bound)}`);
   return announced ? `${text}, and ${count(announced)} to announce` : text;
 }
 
 /** The step that settles the outcome. @param {Trace} trace */
 export function decisiveStep(trace) {
-  return trace.hasFaults || trace.ending.leader === null ? trace.length : trace.roleAfter.indexOf(Role.leader) + 1;
+  return trace.leadersChange || trace.ending.leader === null ? trace.length : trace.roleAfter.indexOf(Role.leader) + 1;
 }
 
 /** Who leads now, and at the end what has been verified. @param {Moment} moment @param {boolean} reached */
-function verdictUnderFaults(moment, reached) {
+function changingVerdict(moment, reached) {
   const leaders = moment.leaders();
   const who = whoLeads(moment.trace, leaders);
+  const inParts = moment.trace.header.sessions ?? true;
   if (!reached) return `Now ${who}`;
-  if (leaders.length) return `In the end ${who}${leaders.length > 1 ? ", each in its own part" : ""}`;
-  return `In the end ${moment.trace.nodes.every((_, node) => moment.role(node) === Role.off) ? "every node is off" : "nobody may lead"}`;
+  if (leaders.length) return `In the end ${who}${leaders.length > 1 && inParts ? ", each in its own part" : ""}`;
+  return `In the end ${moment.trace.nodes.every((_, node) => moment.role(node) === Role.off) ? "every node is off" : inParts ? "nobody may lead" : who}`;
 }
 
 /** A failure is told from the start, as it is why one watches. A leader is not given away. @param {Moment} moment @param {boolean} reached */
 export function verdict(moment, reached) {
   const { trace } = moment;
   const { leader, failure } = trace.ending;
-  if (trace.hasFaults && failure === null) return verdictUnderFaults(moment, reached);
+  if (trace.leadersChange && failure === null) return changingVerdict(moment, reached);
   if (leader === null) return `${reached ? "Failed" : "This run will fail"}: ${failure}`;
   return reached ? `Node ${fullName(trace, leader)} leads` : "No leader yet";
 }

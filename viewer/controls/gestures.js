@@ -1,5 +1,5 @@
-/** @import { Camera } from "viewer/camera.js" */
-/** @import { Point } from "viewer/geometry.js" */
+/** @import { Camera } from "viewer/views/camera.js" */
+/** @import { Point } from "viewer/model/geometry.js" */
 
 const longestTap = 5;
 

@@ -1,5 +1,5 @@
-/** @import { Trace } from "viewer/trace.js" */
-import { Role } from "viewer/format.js";
+/** @import { Trace } from "viewer/model/trace.js" */
+import { Role } from "viewer/model/format.js";
 
 /** The network after some number of steps. It only points at each node's latest event, so seeking is cheap. */
 export class Moment {
@@ -60,7 +60,7 @@ export class Moment {
     for (const index of history.reverse()) {
       const event = this.trace.event(index);
       Object.assign(fields, event.state);
-      standing = event.notice === "crash" ? undefined : (event.standing ?? standing);
+      standing = event.standing ?? (event.notice === "crash" || event.notice === "reset" ? undefined : standing);
       for (const [port, changes] of Object.entries(event.ports ?? {})) Object.assign(ports[Number(port)], changes);
     }
     return { fields, ports, standing };

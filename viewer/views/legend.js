@@ -1,11 +1,11 @@
 /** @import { Pen } from "viewer/dom.js" */
-/** @import { Look } from "viewer/format.js" */
-/** @import { Geometry, Point } from "viewer/geometry.js" */
-/** @import { Trace } from "viewer/trace.js" */
+/** @import { Look } from "viewer/model/format.js" */
+/** @import { Geometry, Point } from "viewer/model/geometry.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
 import { blank, byId, element } from "viewer/dom.js";
-import { Role } from "viewer/format.js";
-import * as glyphs from "viewer/glyphs.js";
-import { colours } from "viewer/palette.js";
+import { Role } from "viewer/model/format.js";
+import * as glyphs from "viewer/views/glyphs.js";
+import { colours } from "viewer/views/palette.js";
 
 /** @typedef {(pen: Pen) => void} Sample Draws within `sampleSize`. */
 /** @typedef {{label: string, sample: Sample}} Entry */

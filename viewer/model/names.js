@@ -21,5 +21,5 @@ export function inline(name, length = longestName) {
   return rightToLeft.test(text) ? `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069` : text;
 }
 
-/** @param {import("viewer/trace.js").Trace} trace @param {number} node */
+/** @param {import("viewer/model/trace.js").Trace} trace @param {number} node */
 export const nameOf = ({ nodes }, node) => inline(nodes[node].name);

@@ -1,7 +1,7 @@
-/** @import { Player } from "viewer/player.js" */
+/** @import { Player } from "viewer/model/player.js" */
 import { byId } from "viewer/dom.js";
-import { showInspector } from "viewer/inspector.js";
-import * as narration from "viewer/narration.js";
+import { showInspector } from "viewer/views/inspector.js";
+import * as narration from "viewer/model/narration.js";
 
 /** The page's text, rewritten only when it would change. */
 export class Readouts {

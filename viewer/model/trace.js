@@ -1,14 +1,15 @@
-/** @import { Ending, EventLine, Header, Look, NodeLine } from "viewer/format.js" */
-import { Role, traceVersion } from "viewer/format.js";
-import { partitionPoint } from "viewer/numbers.js";
-import { Outages } from "viewer/outages.js";
+/** @import { Ending, EventLine, Header, Look, NodeLine } from "viewer/model/format.js" */
+import { Role, traceVersion } from "viewer/model/format.js";
+import { partitionPoint } from "viewer/model/numbers.js";
+import { Outages } from "viewer/model/outages.js";
 
 /** @param {EventLine} event @param {number} before */
 function roleAfter({ role, notice, standing }, before) {
   if (notice === "crash") return Role.off;
-  if (standing?.role === "leader") return Role.leader;
-  if (standing) return standing.members === undefined ? Role.awake : Role.follower;
-  if (role) return Role[role];
+  const taken = standing?.role ?? role;
+  if (taken === "leader") return Role.leader;
+  if (taken === "follower" && (!standing || standing.members !== undefined)) return Role.follower;
+  if (taken || notice === "boot" || notice === "reset") return Role.awake;
   return before === Role.asleep ? Role.awake : before;
 }
 
@@ -43,7 +44,11 @@ export class Trace {
     this.nodes = lines.slice(1, 1 + this.header.nodes).map((line) => JSON.parse(line));
     this.#eventLines = lines.slice(1 + this.header.nodes, -1);
     this.hasFaults = this.header.faults !== undefined;
-    this.outages = new Outages(this.nodes);
+    /** Otherwise one node leads once and for all, and nothing fails. */
+    this.leadersChange = this.header.version > 1;
+    /** In version 2 it is that of one epoch, and says little of the run. */
+    this.bound = this.hasFaults ? null : this.header.message_bound;
+    this.outages = new Outages(this.nodes, this.header.sessions ?? true);
 
     const length = (this.length = this.#eventLines.length);
     this.node = new Int32Array(length);
@@ -120,10 +125,11 @@ export class Trace {
   }
 
   /** @param {number} index @param {EventLine} event */
-  #indexMessages(index, { message, lost, sends = [] }) {
+  #indexMessages(index, { message, lost, dropped, sends = [] }) {
     const { sent, received, port, kind } = this.messages;
     if (message !== undefined) received[message] = index;
-    if (message !== undefined && lost) this.outages.lose(message, sent[message], this.destination(message));
+    if (message !== undefined && dropped) this.outages.doomed.set(message, sent[message]);
+    else if (message !== undefined && lost) this.outages.lose(message, sent[message], this.destination(message));
     let announced = this.announcedBy[index];
     for (const send of sends) {
       sent.push(index);

@@ -1,10 +1,10 @@
-/** @import { Fields } from "viewer/format.js" */
-/** @import { Moment } from "viewer/moment.js" */
+/** @import { Fields } from "viewer/model/format.js" */
+/** @import { Moment } from "viewer/model/moment.js" */
 import { byId, element } from "viewer/dom.js";
-import { standingText } from "viewer/fault_narration.js";
-import { nameOf } from "viewer/names.js";
-import { fullName } from "viewer/narration.js";
-import { brief, count } from "viewer/numbers.js";
+import { standingText } from "viewer/model/fault_narration.js";
+import { nameOf } from "viewer/model/names.js";
+import { fullName } from "viewer/model/narration.js";
+import { brief, count } from "viewer/model/numbers.js";
 
 const roleNames = ["asleep", "awake", "follower", "leader", "off"];
 const mostPorts = 32;

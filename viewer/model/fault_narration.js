@@ -1,9 +1,9 @@
 // Faults in words, which match those of `elect run --faults` and `elect replay`.
 
-/** @import { Fault, Notice, Recovery, Standing } from "viewer/format.js" */
-/** @import { Trace } from "viewer/trace.js" */
-import { nameOf } from "viewer/names.js";
-import { brief, count, counted } from "viewer/numbers.js";
+/** @import { Fault, Notice, Recovery, Standing } from "viewer/model/format.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
+import { nameOf } from "viewer/model/names.js";
+import { brief, count, counted } from "viewer/model/numbers.js";
 
 const mostListed = 8;
 
@@ -58,6 +58,8 @@ export const briefCost = ({ recovery_time, messages }) => `${recovery_time === n
 export function standingText(trace, { role, epoch, leader, members }) {
   if (members === undefined) return role === "leader" ? "still leads while the election runs" : "knows no leader";
   const followed = trace.nodes.findIndex(({ identity }) => identity === leader);
-  const claim = { leader: "leads", follower: `follows ${followed < 0 ? `id ${leader}` : nameOf(trace, followed)}`, undecided: "knows that nobody may lead" };
-  return `${claim[role]} in epoch ${epoch}, in a part of ${count(members)}`;
+  const whom = leader === undefined ? "a leader" : followed < 0 ? `id ${leader}` : nameOf(trace, followed);
+  const claim = { leader: "leads", follower: `follows ${whom}`, undecided: "knows that nobody may lead" }[role];
+  if (members === 0) return epoch === 0 ? claim : `${claim} in term ${epoch}`;
+  return `${claim} in epoch ${epoch}, in a part of ${count(members)}`;
 }

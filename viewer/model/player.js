@@ -1,7 +1,7 @@
-/** @import { Trace } from "viewer/trace.js" */
-import { Moment } from "viewer/moment.js";
-import { clamp } from "viewer/numbers.js";
-import { Pace } from "viewer/pace.js";
+/** @import { Trace } from "viewer/model/trace.js" */
+import { Moment } from "viewer/model/moment.js";
+import { clamp } from "viewer/model/numbers.js";
+import { Pace } from "viewer/model/pace.js";
 
 const glideSeconds = 0.25;
 const secondsPerSingleStep = 1.5;

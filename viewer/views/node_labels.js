@@ -1,14 +1,14 @@
-/** @import { Camera } from "viewer/camera.js" */
+/** @import { Camera } from "viewer/views/camera.js" */
 /** @import { Pen } from "viewer/dom.js" */
-/** @import { Look } from "viewer/format.js" */
-/** @import { Geometry, Point } from "viewer/geometry.js" */
-/** @import { NodeStyle } from "viewer/glyphs.js" */
-/** @import { Trace } from "viewer/trace.js" */
+/** @import { Look } from "viewer/model/format.js" */
+/** @import { Geometry, Point } from "viewer/model/geometry.js" */
+/** @import { NodeStyle } from "viewer/views/glyphs.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
 import { font } from "viewer/dom.js";
-import { drawBadge, drawLabel, nodeInk } from "viewer/glyphs.js";
-import { inline } from "viewer/names.js";
-import { brief, clamp } from "viewer/numbers.js";
-import { colours } from "viewer/palette.js";
+import { drawBadge, drawLabel, nodeInk } from "viewer/views/glyphs.js";
+import { inline } from "viewer/model/names.js";
+import { brief, clamp } from "viewer/model/numbers.js";
+import { colours } from "viewer/views/palette.js";
 
 const longestInnerName = 3;
 const longestCaption = 22;

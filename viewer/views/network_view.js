@@ -1,15 +1,15 @@
-/** @import { Camera } from "viewer/camera.js" */
+/** @import { Camera } from "viewer/views/camera.js" */
 /** @import { Pen } from "viewer/dom.js" */
-/** @import { Geometry, Link, Point } from "viewer/geometry.js" */
-/** @import { Player } from "viewer/player.js" */
-/** @import { TerritoryColour } from "viewer/territories.js" */
-/** @import { Trace } from "viewer/trace.js" */
-import { Role } from "viewer/format.js";
-import * as glyphs from "viewer/glyphs.js";
-import { NodeLabels } from "viewer/node_labels.js";
-import { clamp } from "viewer/numbers.js";
-import { colours, kindColour } from "viewer/palette.js";
-import { Specks } from "viewer/specks.js";
+/** @import { Geometry, Link, Point } from "viewer/model/geometry.js" */
+/** @import { Player } from "viewer/model/player.js" */
+/** @import { TerritoryColour } from "viewer/views/territories.js" */
+/** @import { Trace } from "viewer/model/trace.js" */
+import { Role } from "viewer/model/format.js";
+import * as glyphs from "viewer/views/glyphs.js";
+import { NodeLabels } from "viewer/views/node_labels.js";
+import { clamp } from "viewer/model/numbers.js";
+import { colours, kindColour } from "viewer/views/palette.js";
+import { Specks } from "viewer/views/specks.js";
 
 /** Below this radius a node is a speck: outlines would hide its colour, and take long in such numbers. */
 const smallestDisc = 3;
