@@ -62,7 +62,9 @@ def test_a_part_without_weight_has_no_leader_and_a_lone_candidate_takes_back_its
         (["--faults", '5 crash "1'], "quote is not closed"),
         (["--faults", "missing.txt"], "missing.txt"),
         (["--faults", "random:1e9"], "at most 100,000 faults"),
-        (["--faults", "3", "-a", "kkm"], "kkm does not recover from faults"),
+        (["--loss", "1"], "from 0 to below 1"),
+        (["--until", "-1"], "a time from 0 on"),
+        (["--param", "range=4"], "has no parameter 'range'"),
         (["--faults", "3", "--reorder"], "leave out --reorder"),
     ],
 )
@@ -91,3 +93,25 @@ def test_every_connected_network_recovers_under_every_schedule(elect, nodes, fau
     options = ["--faults", faults, "--fault-kinds", kinds, "--seed", 1, *["--all-ids"] * all_ids]
     results = elect.json_lines("check", "-", "--format", "graph6", *options, stdin=graphs)
     assert [result["ok"] and result["complete"] for result in results] == [True] * CONNECTED_GRAPHS[nodes]
+
+
+def test_a_protocol_that_is_not_built_for_faults_fails_with_its_reason(elect):
+    # Node 2 is off before any message reaches it, so no identity gets round.
+    done = elect("run", "ring:6", "-a", "chang-roberts", "--delay", "const:1", "--faults", "0.5 crash 2")
+    assert done.returncode == 1
+    assert "the election failed: nobody leads" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["trials ring:4 -n 50", "sweep ring --sizes 4", "check ring:3"])
+@pytest.mark.parametrize("trouble", ["--faults 2", "--loss 0.3"])
+def test_every_command_runs_any_algorithm_under_faults_and_loss(elect, command, trouble):
+    assert elect(*command.split(), "-a", "kkm", *trouble.split(), "--seed", 1).returncode == 1
+
+
+def test_trials_under_faults_are_fair_among_those_who_are_left(elect):
+    result = elect.json("trials", "clique:4", "--faults", "500 crash 3", "-n", 3000, "--seed", 1)
+    assert (result["failures"], result["wins"]["3"], sum(result["wins"].values())) == (0, 0, 3000)
+    assert result["fairness_p"] > 1e-4
+    first = elect.json("run", "clique:4", "--faults", "500 crash 3", "--seed", 1)
+    one = elect.json("trials", "clique:4", "--faults", "500 crash 3", "-n", 1, "--seed", 1)
+    assert one["recovery_time"]["mean"] == first["recovery_time"]

@@ -65,7 +65,9 @@ def first(lines, key):
 def test_a_stored_version_2_trace_still_opens(elect):
     done = elect("replay", write_trace(elect, stored_faults()))
     assert (done.returncode, done.stderr) == (0, "")
-    assert "node 2 crashes: forgets everything" in done.stdout
+    assert "node 2 crashes: " in done.stdout
+    assert len(re.findall(r"^ *\d+\.  node", done.stdout, re.MULTILINE)) == stored_faults()[-1]["events"]
+    assert "Result: node 0 leads" in done.stdout
     assert elect("replay", "t.jsonl", "-o", "p.html").returncode == 0
 
 
@@ -76,7 +78,7 @@ def test_a_run_with_faults_is_replayed_step_for_step(elect, faults):
     result, lines = record(elect, "clique:5", "--faults", faults)
     assert result == elect.json("run", "clique:5", "--faults", faults, "--seed", 1)
     header, *rest, end = map(json.loads, lines)
-    assert header["version"] == 2
+    assert header["version"] == 3
     assert [str(node) for node in end["leaders"]] == [part["leader"] for part in result["parts"]]
     for ours, printed in zip(end["recoveries"], result["recoveries"], strict=True):
         assert (ours["recovery_time"], ours["messages"]) == (printed["recovery_time"], printed["messages"])
@@ -116,9 +118,9 @@ def test_a_counterexample_under_faults_is_replayed_as_it_was_found(elect):
         (lambda lines: first(lines, "event").update(node="0"), "no such node"),
         (lambda lines: first(lines, "event").pop("rule"), "lacks its time or rule"),
         (lambda lines: first(lines, "sends")["sends"][0].update(port=0.5), "no such port"),
-        (lambda lines: first(lines, "sends").update(sends=1), "neither an event nor the end"),
+        (lambda lines: first(lines, "sends").update(sends=1), "sends is not a list"),
+        (lambda lines: first(lines, "event").pop("event"), "neither an event nor the end"),
         (lambda lines: lines[-1]["recoveries"][0].update(leaders=[3]), "no such node"),
-        (lambda lines: lines[-1].update(cycle_start=5), "do not end where they began"),
     ],
 )
 def test_a_damaged_trace_of_faults_is_refused(elect, damage, cause):
@@ -127,6 +129,34 @@ def test_a_damaged_trace_of_faults_is_refused(elect, damage, cause):
     done = elect("replay", write_trace(elect, lines))
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_a_cycle_that_does_not_close_is_refused(elect):
+    lines = [json.loads(line) for line in record(elect, "ring:3", "-a", "kkm")[1]]
+    lines[-1].update(cycle_start=5)
+    done = elect("replay", write_trace(elect, lines))
+    assert done.returncode == 2
+    assert "do not end where they began" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "random:8,12 -a kkm",
+        "ring:5 -a peterson --loss 0.2",
+        "ring:5 -a extinction --faults random:3",
+        "ring:6 -a chang-roberts --until 2",
+        "clique:4 --faults random:6",
+    ],
+)
+def test_the_recorded_events_tell_the_same_story_as_the_algorithm(elect, run):
+    status = elect("run", *run.split(), "--seed", 1, "--trace", "own.jsonl").returncode
+    lines = [json.loads(line) for line in (elect.folder / "own.jsonl").read_text().splitlines()]
+    lines[0]["algorithm"] = "of another program"
+    again, told = elect("replay", "own.jsonl"), elect("replay", write_trace(elect, lines))
+    assert (again.returncode, again.stderr, told.returncode, told.stderr) == (status, "", status, "")
+    assert ("run again" in again.stdout, "as recorded" in told.stdout) == (True, True)
+    assert told.stdout.split("\n\n", 1)[1] == again.stdout.split("\n\n", 1)[1]
 
 
 def test_a_grid_point_with_five_links_is_refused(elect):
@@ -153,7 +183,7 @@ def test_the_page_holds_the_trace_however_it_was_saved(elect):
     [
         (lambda lines: lines[:-1], "cut short"),
         (lambda lines: [*lines[:20], lines[20][:30]], "line 21: the line is not whole JSON"),
-        (lambda lines: [lines[0].replace('"version":1', '"version":3'), *lines[1:]], "format version 3"),
+        (lambda lines: [lines[0].replace('"version":1', '"version":4'), *lines[1:]], "format version 4"),
         (lambda lines: lines[:8] + lines[9:], "missing"),
         (lambda lines: [lines[0], lines[1].replace("[[1,1]", "[[2,1]"), *lines[2:]], "ends of a link disagree"),
         (lambda lines: lines + lines, "after its end line"),

@@ -70,6 +70,7 @@ void add_search(check::Model& model, std::uint64_t message_bound, const CheckOpt
       options.max_bytes != 0 ? options.max_bytes : physical_memory_bytes() / 2, [&](std::uint64_t states) {
         return !options.keep_going || options.keep_going(result.states + states);
       }};
+  model.allow(limits.max_bytes);  // The first state alone may be too large.
   const check::System system(model,
                              {.any_initiators = options.any_initiators && !instance.assumes().synchronous,
                               .drop_stale = options.reduce,
@@ -103,22 +104,23 @@ void add_search(check::Model& model, std::uint64_t message_bound, const CheckOpt
 
 /// Adds one instance to the result. The time is part of a state only if a handler asks for it.
 void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
-                    CheckResult& result) {
+                    CheckResult& result, bool clocked = false) {
   check::Model::Rules rules{.timed = options.timing == Timing::sync || instance.assumes().synchronous,
                             .counts_timeouts = options.timeouts.has_value()};
+  rules.clocked = clocked;
   try {
     check::Model model(instance, rules);
-    return add_search(model, message_bound, options, result);
+    add_search(model, message_bound, options, result);
+  } catch (const check::Model::Full&) {
+    result.verdict = CheckResult::Verdict::out_of_memory;
   } catch (const check::Model::NeedsClock&) {
     if (!rules.timed) {
       throw InputError(
           "the protocol reads the time, which check does not have while a timer may fire at any moment; add "
           "--timing sync");
     }
+    check_instance(instance, message_bound, options, result, /*clocked=*/true);
   }
-  rules.clocked = true;
-  check::Model model(instance, rules);
-  add_search(model, message_bound, options, result);
 }
 
 /// Adds every order of identities and choice of lifetimes that the options ask for. Returns whether all is
