@@ -79,7 +79,7 @@ def test_a_run_with_faults_is_replayed_step_for_step(elect, faults):
     assert result == elect.json("run", "clique:5", "--faults", faults, "--seed", 1)
     header, *rest, end = map(json.loads, lines)
     assert header["version"] == 3
-    assert [str(node) for node in end["leaders"]] == [part["leader"] for part in result["parts"]]
+    assert [str(node) for node in end["leaders"]] == sorted(part["leader"] for part in result["parts"])
     for ours, printed in zip(end["recoveries"], result["recoveries"], strict=True):
         assert (ours["recovery_time"], ours["messages"]) == (printed["recovery_time"], printed["messages"])
     done = elect("replay", "t.jsonl")

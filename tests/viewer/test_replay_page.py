@@ -164,7 +164,7 @@ def test_the_page_follows_the_theme_and_fits_a_phone(viewer: Viewer) -> None:
     [
         (gzip.compress(b'{"version":1}\n')[:-9], "damaged"),
         (gzip.compress(b'{"version":1}\n'), "cut short"),
-        (gzip.compress(b'{"version":3}\n'), "newer version"),
+        (gzip.compress(b'{"version":4}\n'), "newer version"),
     ],
     ids=["damaged", "truncated", "newer"],
 )
