@@ -18,5 +18,6 @@ dependencies:
   - openssl
   - pkg-config
   - pugixml
+  - libutf8proc
   - tbb-devel
   - zlib

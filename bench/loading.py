@@ -86,7 +86,7 @@ def written_by_hand(nodes: int, edges: Edges) -> dict[str, Callable[[], Iterable
         "nwk": lambda: ["(" * nodes, "leaf", ")" * nodes, ";"],
         "grid": lambda: ["#" * side + "\n"] * side,
         "xml": lambda: [
-            f'<world gridSize="{side},{side},1"><blockList>\n',
+            f'<world gridSize="{side},{side}"><blockList>\n',
             *(f'<block position="{x},{y},0"/>\n' for x in range(side) for y in range(side)),
             "</blockList></world>",
         ],

@@ -26,7 +26,7 @@ set(CPACK_DEBIAN_COMMAND_DESCRIPTION
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_SHLIBDEPS OFF)
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
-  "${same_version}, libfmt-dev, libgraphviz-dev, libhwy-dev, libpugixml-dev, libssl-dev, libtbb-dev, pkg-config, zlib1g-dev")
+  "${same_version}, libfmt-dev, libgraphviz-dev, libhwy-dev, libpugixml-dev, libssl-dev, libtbb-dev, libutf8proc-dev, pkg-config, zlib1g-dev")
 set(CPACK_DEBIAN_DEV_DESCRIPTION
   "The C++ headers, static libraries and firmware sources, which CMake projects\nreach with find_package(elect).")
 

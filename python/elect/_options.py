@@ -12,6 +12,8 @@ Algorithm: TypeAlias = str | type[Any]
 class LoadOptions(TypedDict, total=False):
     format: str
     columns: str | Sequence[str | int]
+    separator: str
+    lattice: str
     encoding: str
     graph: int
     largest_component: bool

@@ -15,7 +15,9 @@ function(elect_layer name)
   elect_compile_by_folder(elect_${name} ${sources})
 endfunction()
 
-elect_layer(support PUBLIC elect::core fmt::fmt HEADER_ONLY Boost::headers)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+elect_layer(support PUBLIC elect::core fmt::fmt PRIVATE PkgConfig::utf8proc HEADER_ONLY Boost::headers)
 
 elect_layer(graph PUBLIC elect_support HEADER_ONLY Boost::headers)
 
@@ -32,7 +34,6 @@ find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(cgraph REQUIRED IMPORTED_TARGET libcgraph)
 elect_layer(io PUBLIC elect_catalog elect_os
   PRIVATE Iconv::Iconv PkgConfig::cgraph pugixml::pugixml ZLIB::ZLIB

@@ -45,6 +45,47 @@ def test_files_that_other_readers_got_wrong(elect, row):
         assert (result["nodes"], result["edges"]) == (int(row["nodes"]), int(row["edges"]))
 
 
+WAYS_OUT = {
+    "metis-as-text.txt": "--format metis",
+    "node-table-first.txt": "--format inet",
+    "neighbours.csv": "--format adjlist",
+    "catoms3d.xml": "--lattice fcc",
+    "printed-frame.txt": "--columns 2,3",
+}
+
+
+@pytest.mark.parametrize("row", rows_of(DATA / "misread/expected.tsv"), ids=lambda row: row["file"])
+def test_a_file_is_read_rightly_or_refused_with_the_option_that_reads_it(elect, row):
+    path, way_out = DATA / "misread" / row["file"], WAYS_OUT.get(row["file"], "").split()
+    if way_out:
+        assert row["outcome"] == "read or refuse"
+        message = refusal(elect, path)
+        assert all(word in message for word in way_out), message
+    result = elect.json("info", path, *way_out)
+    assert (result["nodes"], result["edges"]) == (int(row["nodes"]), int(row["edges"]))
+
+
+def test_a_label_beats_the_id_of_another_node(elect):
+    path = DATA / "misread/integer-labels.gml"  # The path 1, 0, 2, with the ids 0, 1, 2.
+    assert elect.json("run", path, "--weights", DATA / "misread/integer-labels-weights.csv")["leader"] == "0"
+    assert elect.json("run", path, "-a", "kkm", "--initiators", "1")["leader"] == "1"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.dot", 'graph { charset="latin1"; "Köln" }'.encode("latin1")),
+        (
+            "a.graphml",
+            '<?xml version="1.0" encoding="cp850"?><graphml><graph><node id="Köln"/></graph></graphml>'.encode("cp850"),
+        ),
+        ("a.gexf", '<gexf><graph><nodes><node id="Köln"/></nodes></graph></gexf>'.encode("utf-16")),
+    ],
+)
+def test_a_declared_encoding_is_used(elect, name, content):
+    assert elect.json("run", elect.write(name, content))["leader"] == "Köln"
+
+
 @pytest.mark.parametrize("path", [EXAMPLES / "campus.graphml", EXAMPLES / "robot.grid", DATA / "path.g6"])
 def test_gzip_gives_the_same_network(elect, path):
     packed = elect.write(path.name.upper() + ".GZ", gzip.compress(path.read_bytes()))

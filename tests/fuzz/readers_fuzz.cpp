@@ -43,7 +43,8 @@ bool may_fill_large_box(std::string_view text) {
 }
 
 void check_text(const Source& source) {
-  for (const char* format : {"edgelist", "grid", "graph6", "graphml", "gml", "csv", "json", "mtx", "newick"})
+  for (const char* format : {"edgelist", "grid", "graph6", "graphml", "gml", "csv", "json", "mtx", "newick",
+                             "adjlist", "matrix", "inet", "gexf", "pajek", "metis", "dimacs"})
     error_of([&] { check_network(source, format); });
   if (!may_fill_large_box(source.text())) error_of([&] { check_network(source, "visiblesim"); });
   error_of([&] { screen_dot(source); });  // The rest of that reader is Graphviz.

@@ -1,6 +1,9 @@
 // The formats that other programs export: CSV, JSON, DOT, Matrix Market, Newick and VisibleSim.
 #include <gmock/gmock.h>
 
+#include <array>
+#include <cmath>
+
 #include "elect/io/load.hpp"
 #include "network/inspect.hpp"
 #include "network/refusals.hpp"
@@ -65,7 +68,7 @@ TEST(CsvLinks, TakesColumnsByTitleOrPosition) {
   EXPECT_EQ(ports_by_columns("2,3", "1,a,b\n2,b,c"), path_abc);
   const auto error = [](auto... arguments) { return error_of([&] { ports_by_columns(arguments...); }); };
   EXPECT_THAT(error("p,z", "p,q\na,b"), HasSubstr("line 1: no header has both 'p' and 'z'"));
-  EXPECT_THAT(error("1,2", "p,q\na,b"), HasSubstr("a header or a link"));
+  EXPECT_THAT(error("1,2", "p,q\na,b"), HasSubstr("links below a header (--columns 'p,q')"));
   EXPECT_THAT(error("1,9", "a,b"), HasSubstr("columns 1 and 9"));
   EXPECT_THAT(error("0,1", "a,b"), HasSubstr("counts from 1"));
   EXPECT_THAT(error("p", "a,b"), HasSubstr("two different titles"));
@@ -73,10 +76,10 @@ TEST(CsvLinks, TakesColumnsByTitleOrPosition) {
 }
 
 TEST(CsvLinks, PointsOutNamesThatLookAlike) {
-  for (const char* text : {"a,Bo\nbo,c", "a,2\n2.0,c", "a,b c\nb\u00A0c,d"}) {
+  for (const char* text : {"a,Bo\nbo,c", "a,2\n2.0,c", "a,2\n\uFF12,c", "a,b c\nb\u00A0c,d"}) {
     const LoadedNetwork loaded = read_text("a.csv", fmt::format("from,to\n{}", text));
     EXPECT_EQ(loaded.network.node_count(), 4U);
-    EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("on line 3 look alike")));
+    EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("look alike, but are two nodes")));
   }
 }
 
@@ -84,11 +87,14 @@ TEST(CsvLinks, RefusesWhatItCouldMisread) {
   expect_refusals("a.csv", {
                                {"Person,Friend\na,b\nb,c", 1, "--columns"},
                                {"ID,Node,Target\n0,1,2\n1,2,3", 1, "--columns"},
-                               {",a,b\na,0,1\nb,1,0", 1, "--columns"},
                                {"0,1,1\n1,0,0\n1,0,0", 1, "adjacency matrix"},
+                               {",who,whom\n0,a,b\n1,b,c\n2,c,d", 1, "--columns"},
+                               {",a,b\na,0,x\nb,1,0", 2, "'x' is not a number"},
+                               {"from,to\n-,-\na,b", 2, "missing value"},
+                               {"from,to\n#REF!,b", 2, "missing value"},
                                {"a,b\nb,c,d", 2, "has 3 columns"},
                                {"source,target\nLee, Ann,b", 2, "double quotes"},
-                               {"source,target\na,b\nc,", 3, "column 2 has no node name"},
+                               {"source,target\na,b\nc,", 3, "column 2 of 'c,' has none"},
                                {"a,b\nsource,target\nb,c", 2, "links above it"},
                                {"source,target,Source\na,b,c", 1, "ambiguous"},
                                {"a b\nb c", 1, "--format edgelist"},
@@ -108,6 +114,15 @@ TEST(NodeLinkJson, ReadsOnePathFromEachProducer) {
   expect_ports("a.json", "2:|0:1|1:0", {R"({"nodes":[{"id":2},{"id":0},{"id":1}],"links":[[0,1]]})"});
   expect_ports("a.json", "(0, 0):(0, 1)|(0, 1):(0, 0)",
                {R"({"nodes":[{"id":[0,0]},{"id":[0,1]}],"links":[{"source":[0,0],"target":[0,1]}]})"});
+}
+
+TEST(NodeLinkJson, LinksIntegerNamesByName) {
+  expect_ports("a.json", "2:|0:1|1:0",
+               {R"({"nodes":[{"name":2},{"name":0},{"name":1}],"links":[{"source":0,"target":1}]})"});
+}
+
+TEST(Dot, NamesNodesByLabelsThatAreOtherNodesIds) {
+  expect_ports("a.dot", "1:0|0:1,2|2:0", {"graph { 0 [name=1]; 1 [name=0]; 2 [name=2]; 0 -- 1 -- 2 }"});
 }
 
 TEST(NodeLinkJson, KeepsLabelsPositionsAndNumbers) {
@@ -223,6 +238,11 @@ TEST(Newick, NamesEveryNodeApart) {
   EXPECT_THAT(network.data().attributes.at("length"), ElementsAre(IsNan(), 3, 1, 2, IsNan()));
 }
 
+TEST(Newick, JoinsTheMentionsOfAHybridWhateverItsTag) {
+  for (const char* tag : {"#H1", "#LGT1", "#R12", "#1"})
+    expect_ports("a.nwk", "r:x,q|x:r,a,q|a:x|q:r,x", {fmt::format("((a)x{0},({0})q)r;", tag)});
+}
+
 TEST(Newick, ReadsAMillionLevels) {
   EXPECT_EQ(
       read_text("a.nwk", repeated("(", 1'000'000) + repeated(")", 1'000'000) + ";").network.edge_count(),
@@ -238,13 +258,60 @@ TEST(Newick, RefusesWhatItCouldMisread) {
                                {"(a,'b);", 1, "unclosed quote"},
                                {"(a,b)[;", 1, "unclosed comment"},
                                {"(a,b);\n(c,d);", 2, "second tree"},
-                               {"((a)#H1,(b,#H1));", 1, "hybrid"},
+                               {"((a)#H1,(b)#H1);", 1, "two lists of children"},
                                {"#NEXUS\nbegin trees;", 1, "NEXUS"},
                            });
 }
 
 std::string world(std::string_view blocks, std::string_view grid = "9,9,9") {
   return fmt::format("<world gridSize='{}'><blockList>\n{}</blockList></world>", grid, blocks);
+}
+
+std::string blinky_blocks(std::string_view blocks) {
+  return fmt::format("<world gridSize='9,9,9'><blockList blockSize='40,40,41'>{}</blockList></world>",
+                     blocks);
+}
+
+TEST(VisibleSim, ReadsPositionsInParenthesesAndOrientedBlocks) {
+  expect_ports("a.xml", "1:2|2:1",
+               {blinky_blocks("<block position='(1,1,0)' orientation='2'/><block position='(1,1,1)'/>")});
+}
+
+// A block touches those whose centres are one diameter away.
+TEST(VisibleSim, LinksTheBlocksThatTouchOnEachLattice) {
+  using Point = std::array<double, 3>;
+  const struct {
+    const char *lattice, *box;
+    Point (*centre)(double x, double y, double z);
+  } lattices[] = {
+      {"cubic", "4,4,4", [](double x, double y, double z) { return Point{x, y, z}; }},
+      {"hex", "4,4,1", [](double x, double y, double) { return Point{x + y / 2, y * std::sqrt(0.75), 0}; }},
+      {"hex", "4,1,4",
+       [](double x, double, double z) { return Point{x + std::fmod(z, 2) / 2, 0, z * std::sqrt(0.75)}; }},
+      {"fcc", "4,4,4",
+       [](double x, double y, double z) {
+         return Point{x + std::fmod(z, 2) / 2, y + std::fmod(z, 2) / 2, z * std::sqrt(0.5)};
+       }},
+      {"skew-fcc", "4,4,4",
+       [](double x, double y, double z) { return Point{x + z / 2, y + z / 2, z * std::sqrt(0.5)}; }},
+  };
+  for (const auto& [lattice, box, centre] : lattices) {
+    Source source("a.xml", world(fmt::format("<blockBox boxSize='{}'/>", box)));
+    source.lattice = lattice;
+    const Network network = read_network(source, choose_reader("a.xml", "")).network;
+    const Attributes& cells = network.data().attributes;
+    std::vector<Point> centres(network.node_count());
+    for (NodeIndex node = 0; node < centres.size(); ++node)
+      centres[node] = centre(cells.at("x")[node], cells.at("y")[node], cells.at("z")[node]);
+    for (NodeIndex one = 0; one < centres.size(); ++one) {
+      for (NodeIndex other = 0; other < one; ++other) {
+        const Point &a = centres[one], &b = centres[other];
+        EXPECT_EQ(std::ranges::count(network.links(one), other, &Link::neighbour),
+                  std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 1.001)
+            << lattice << " " << box;
+      }
+    }
+  }
 }
 
 TEST(VisibleSim, ReadsBlocksLinesAndBoxes) {
@@ -257,7 +324,7 @@ TEST(VisibleSim, ReadsBlocksLinesAndBoxes) {
           world("<blocksLine line='1' values='011'/><block position='1,0'/><block position='2,0,0'/>", "3,2"),
       });
   EXPECT_THAT(read_text("a.xml", box).network.data().grid, Contains(GridPoint{2, 1}));
-  const Network cube = read_text("a.xml", world("<blockBox boxSize='3,3,3'/>")).network;
+  const Network cube = read_text("a.xml", blinky_blocks("<blockBox boxSize='3,3,3'/>")).network;
   EXPECT_EQ(cube.edge_count(), 54U);
   EXPECT_FALSE(cube.on_grid());
   expect_ports("a.xml", "45:",
@@ -275,10 +342,11 @@ TEST(VisibleSim, RefusesWhatItCouldMisread) {
                    {world("<block position='0,0,0'/><blocksLine values='1'/>"), 2, "second block"},
                    {world("<blocksLine values='012'/>"), 2, "0 and 1"},
                    {world("<blockBox/>", "9999,9999,9999"), 2, "past the limit"},
-                   {world("<blockBox boxSize='2,1,2'/>", "9,1,9"), 1, "hexagonal"},
-                   {world("<blockBox boxSize='2,2,2' orientation='0'/>"), 1, "face-centred"},
+                   {world("<blockBox boxSize='2,1,2'/>", "9,1,9"), 1, "--lattice"},
+                   {world("<blockBox boxSize='2,2,1'/>", "9,9,1"), 1, "hex for Hexanodes"},
+                   {world("<blockBox boxSize='2,2,2' orientation='0'/>"), 1, "fcc for 3D Catoms"},
                    {world(repeated("<block>", 100'000) + repeated("</block>", 100'000)), 2, "inside <block>"},
-                   {"<gexf/>", 1, "<gexf> has no <world>"},
+                   {"<svg/>", 1, "<svg> has no <world>"},
                });
 }
 

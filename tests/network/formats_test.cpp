@@ -57,22 +57,23 @@ TEST(EdgeList, KeepsNamesAsWritten) {
 
 TEST(EdgeList, NotesWhatItDropsOrDoubts) {
   EXPECT_THAT(read_text("a.edges", "1 2\n2 2\n2 1\n1 2 9").notes,
-              ElementsAre("ignored what follows the first two columns on 1 line", "dropped 1 loop",
-                          "merged 2 repeated links"));
-  EXPECT_THAT(read_text("a.edges", "3 2\n1 2\n1 3").notes, ElementsAre(HasSubstr("if it counts the nodes")));
+              ElementsAre(HasSubstr("'1 2' links '1' and '2'"), "dropped 1 loop", "merged 2 repeated links"));
   EXPECT_THAT(read_text("a.edges", "1 2\n2 3").notes, ElementsAre());
 }
 
 TEST(EdgeList, RefusesWhatItCouldMisread) {
   expect_refusals("a.edges", {
                                  {"a b\r\nc\r\n", 2, "expected two node names"},
-                                 {"a,b\nb c", 2, "with ',' between them"},
+                                 {"a,b\nb c", 1, "--separator space; or --separator comma"},
+                                 {"a,b\nb,c\nc d", 3, "Use one separator throughout"},
+                                 {"3 2\n1 2\n1 3", 1, "--format inet"},
+                                 {"1 2\uFEFF2 3", 1, "byte order mark"},
                                  {"a b\nb, c", 2, "cannot tell where the names end"},
                                  {"1: 2 3\n2: 3", 1, "cannot tell where the names end"},
                                  {"a b\t0.5", 1, "cannot tell where the names end"},
-                                 {"a \"b c", 1, "quotes"},
+                                 {"a \"b c", 1, "never closed"},
                                  {"My friends\nAnn Lee\tBob", 1, "has no tab"},
-                                 {"\nOffice network\n1 2\n2 3", 2, "looks like a title"},
+                                 {"\nOffice network\n1 2\n2 3", 2, "links below a header"},
                                  {"0 1 1\n1 0 0\n1 0 0", 1, "adjacency matrix"},
                                  {"<?xml version='1.0'?><graphml/>", 1, "--format"},
                                  {"a b\nb caf\xE9\n", 2, "byte 0xE9 is not UTF-8"},
@@ -140,6 +141,12 @@ TEST(Gml, KeepsLabelsNumbersAndPositions) {
   EXPECT_THAT(network.data().labels, ElementsAre("Zürich & <co>", "Bern"));
   EXPECT_THAT(network.data().attributes.at("Longitude"), ElementsAre(-8.5, IsNan()));
   EXPECT_THAT(network.data().attributes.at("x"), ElementsAre(0.5, IsNan()));
+}
+
+TEST(Gml, KnowsTheNamedEntities) {
+  EXPECT_EQ(read_text("a.gml", R"(graph [ node [ id 1 label "K&ouml;ln &amp; Li&egrave;ge &yuml;" ] ])")
+                .network.describe(0),
+            "1 (Köln & Liège ÿ)");
 }
 
 TEST(Gml, RefusesBrokenStructure) {

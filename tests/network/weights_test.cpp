@@ -73,12 +73,22 @@ TEST(WeightFile, ReadsOneTableHoweverItIsSaved) {
   EXPECT_THAT(weights_in("a;1,234,567\nw;1\u00A0400"), ElementsAre(1234567, 1400));
 }
 
+TEST(WeightFile, GoesByTitlesWhereBothColumnsNameNodes) {
+  const Network network = read_text("a.edges", "1 2\n2 3").network;
+  const auto weights = [&](std::string_view header) {
+    return read_weight_file(Source("w.csv", fmt::format("{}\n3,1\n1,2\n2,3", header)), network);
+  };
+  EXPECT_THAT(weights("rank,node"), ElementsAre(3, 1, 2));
+  EXPECT_THAT(weights("node,rank"), ElementsAre(2, 3, 1));
+  EXPECT_THAT(error_of([&] { weights("Weights, May"); }), HasSubstr("line 1: the columns are ambiguous"));
+}
+
 TEST(WeightFile, NamesTheCause) {
   const std::pair<const char*, const char*> cases[] = {
       {"a,1\nw,-2", "w.csv, line 2: the weight of node w is negative: -2"},
       {"a,\nw,2", "line 1: the weight of node a is missing"},
       {"a,1\nw,heavy", "line 2: the weight of node w is not a number"},
-      {"Weights, May\n0,1\n1,0", "line 1: the columns are ambiguous"},
+      {"name,weight,note\na,1,5\nw,3", "line 2: the columns of 'a,1,5' are ambiguous"},
       {"a,Inf\nw,2", "line 1: the weight of node a is infinite"},
       {"a,heavy\nw,2", "line 1: the weight of node a is not a number: 'heavy'"},
       {"a,1\nw,2\na,1", "line 3: node a is repeated; line 1 already"},

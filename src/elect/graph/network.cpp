@@ -7,8 +7,34 @@
 
 #include "elect/graph/decimal_name.hpp"
 #include "elect/graph/grid.hpp"
+#include "elect/support/words.hpp"
 
 namespace elect {
+namespace {
+
+/// Fills in the nodes that are still unknown, where exactly one of `texts` has the same `key_of` as the name.
+template <class KeyOf>
+void find_rest(std::span<const std::string_view> names, const std::vector<std::string>& texts,
+               std::vector<NodeIndex>& nodes, KeyOf key_of) {
+  if (texts.empty()) return;
+  struct Match {
+    NodeIndex node = no_node, count = 0;
+  };
+  boost::unordered_flat_map<decltype(key_of(names[0])), Match> wanted;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (nodes[i] == no_node && !names[i].empty()) wanted[key_of(names[i])];
+  }
+  for (NodeIndex node = 0; node < texts.size() && !wanted.empty(); ++node) {
+    if (const auto entry = wanted.find(key_of(texts[node])); entry != wanted.end())
+      entry->second = {node, entry->second.count + 1};
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (nodes[i] != no_node || names[i].empty()) continue;
+    if (const Match match = wanted.at(key_of(names[i])); match.count == 1) nodes[i] = match.node;
+  }
+}
+
+}  // namespace
 
 Network::Network(NodeIndex node_count, std::span<const Edge> edges, NodeData data,
                  const Attributes& edge_attributes)
@@ -74,22 +100,15 @@ std::vector<NodeIndex> Network::find(std::span<const std::string_view> names) co
     });
     return nodes;
   }
-  boost::unordered_flat_map<std::string_view, NodeIndex> wanted;
-  for (const std::string_view name : names) wanted.emplace(name, no_node);
-  for (NodeIndex node = 0; node < node_count(); ++node) {
-    if (const auto entry = wanted.find(data_.names[node]); entry != wanted.end()) entry->second = node;
+  std::ranges::fill(nodes, no_node);
+  // Labels stand in for names, since NetworkX's GML keeps its names there.
+  for (const std::vector<std::string>* texts : {&data_.names, &data_.labels}) {
+    find_rest(names, *texts, nodes, [](std::string_view text) { return text; });
+    bool lacks_accented = false;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      lacks_accented |= nodes[i] == no_node && !is_ascii(names[i]);
+    if (lacks_accented) find_rest(names, *texts, nodes, composed);
   }
-  // Labels stand in for names, since NetworkX's GML keeps its names there. A shared label means no node.
-  boost::unordered_flat_map<std::string_view, NodeIndex> labelled;
-  for (NodeIndex node = 0; node < data_.labels.size(); ++node) {
-    const std::string& label = data_.labels[node];
-    if (label.empty() || !wanted.contains(label)) continue;
-    if (const auto [entry, is_new] = labelled.try_emplace(label, node); !is_new) entry->second = no_node;
-  }
-  for (const auto& [label, node] : labelled) {
-    if (NodeIndex& named = wanted.at(label); named == no_node) named = node;
-  }
-  std::ranges::transform(names, nodes.begin(), [&](std::string_view name) { return wanted.at(name); });
   return nodes;
 }
 

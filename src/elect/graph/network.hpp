@@ -103,7 +103,8 @@ class Network {
   /// The name, with the label if it adds something: "7 (Zagreb)".
   std::string describe(NodeIndex node) const;
 
-  /// The node of each name, or no_node. Linear in the nodes plus the names.
+  /// The node of each name, or else of a label that only it has, or no_node. Accents match however they are
+  /// encoded. Linear in the nodes plus the names.
   std::vector<NodeIndex> find(std::span<const std::string_view> names) const;
 
  private:

@@ -65,12 +65,12 @@ std::optional<double> number_or_infinity(std::string_view text) {
 }  // namespace
 
 NetworkBuilder::NetworkBuilder(const Source& source)
-    : source_(source), index_(std::min<std::uint64_t>(source.text().size(), max_nodes)) {}
+    : source_(&source), index_(std::min<std::uint64_t>(source.text().size(), max_nodes)) {}
 
 NodeIndex NetworkBuilder::add_node(std::string_view name, Offset at) {
-  if (name.empty()) source_.fail(at, "a node's name is missing or empty");
+  if (name.empty()) source_->fail(at, "a node's name is missing or empty");
   if (node_count() == max_nodes)
-    source_.fail(at, "the network is past the limit of {}", counted(max_nodes, "node"));
+    source_->fail(at, "the network is past the limit of {}", counted(max_nodes, "node"));
   data_.names.emplace_back(name);
   return node_count() - 1;
 }
@@ -79,22 +79,58 @@ NodeIndex NetworkBuilder::declare_node(std::string_view name, Offset at) {
   require_text(name, at);
   NodeIndex& node = index_[name];
   if (node != no_node)
-    source_.fail(at, "node '{}' is declared twice. Give each node its own id", excerpt(name));
-  return node = add_node(name, at);
+    source_->fail(at, "node '{}' is declared twice. Give each node its own id", excerpt(name));
+  const NodeIndex added = node = add_node(name, at);
+  if (!is_ascii(name)) accented_[composed(name)] = added;
+  return added;
+}
+
+NodeIndex NetworkBuilder::mention_accented(std::string_view name, Offset at) {
+  const std::string usual = composed(name);
+  NodeIndex& node = is_ascii(usual) ? index_[usual] : accented_[usual];
+  const NodeIndex found = node == no_node ? node = add_node(name, at) : node;
+  return index_[name] = found;
+}
+
+NodeIndex NetworkBuilder::find_node(std::string_view name) {
+  const NodeIndex node = index_[name];
+  return node != no_node || is_ascii(name) ? node : accented_[composed(name)];
+}
+
+void NetworkBuilder::add_alias(NodeIndex node, std::string_view alias) {
+  if (NodeIndex& named = index_[alias]; named == no_node) named = node;
+}
+
+void NetworkBuilder::prefer_labels(Occasion occasion) {
+  if (data_.labels.size() != node_count()) return;
+  NameIndex labelled(node_count());
+  bool clashes = false;
+  for (NodeIndex node = 0; node < node_count() && occasion == on_clash && !clashes; ++node) {
+    // Ids that a writer made up are numbers.
+    const NodeIndex named =
+        decimal_name(data_.labels[node]) == no_node ? no_node : index_[data_.labels[node]];
+    clashes = named != no_node && named != node;
+  }
+  if (occasion == on_clash && !clashes) return;
+  for (NodeIndex node = 0; node < node_count(); ++node) {
+    if (data_.labels[node].empty() || std::exchange(labelled[data_.labels[node]], node) != no_node) return;
+  }
+  data_.names = std::exchange(data_.labels, {});
+  if (clashes) note("named the nodes by their labels, since some of those are the ids of other nodes");
 }
 
 NodeIndex NetworkBuilder::declared_node(std::string_view name, Offset at) {
-  const NodeIndex node = index_[name];
+  const NodeIndex node = find_node(name);
   if (node == no_node) {
-    source_.fail(at, "an edge ends at '{}', but no node has that id. Add the node, or correct the edge",
-                 excerpt(name));
+    source_->fail(at, "an edge ends at '{}', but no node has that id. Add the node, or correct the edge",
+                  excerpt(name));
   }
   return node;
 }
 
 void NetworkBuilder::link(NodeIndex from, NodeIndex to, Offset at) {
   if (edges_.size() == max_edges)
-    source_.fail(at, "the network is past the limit of {}", counted(max_edges, "edge"));
+    source_->fail(at, "the network is past the limit of {}", counted(max_edges, "edge"));
   edges_.push_back({from, to});
 }
 
@@ -125,7 +161,7 @@ void NetworkBuilder::set_link_property(std::string_view key, std::string_view va
 // The source is valid UTF-8, but an escape in it can still stand for something that is not.
 void NetworkBuilder::require_text(std::string_view value, Offset at) const {
   if (find_non_text(value) != std::string_view::npos) {
-    source_.fail(at, "an escape in '{}' is not a printable character. Remove it", excerpt(value));
+    source_->fail(at, "an escape in '{}' is not a printable character. Remove it", excerpt(value));
   }
 }
 
@@ -144,12 +180,7 @@ void NetworkBuilder::simplify_edges(Attributes& edge_attributes) {
   std::erase_if(edges_, is_loop);
 }
 
-Attributes NetworkBuilder::filled(SparseAttributes sparse, std::size_t count, std::string_view noun) const {
-  if (sparse.size() * count > max_attribute_values) {
-    throw InputError("{}: {} for {} are past the limit of {}. Export fewer attributes", source_.name(),
-                     counted(sparse.size(), "numeric attribute"), counted(count, noun),
-                     counted(max_attribute_values, "value"));
-  }
+Attributes NetworkBuilder::filled(SparseAttributes sparse, std::size_t count) {
   Attributes attributes;
   for (auto& [key, entries] : sparse) {
     std::vector<double>& values = attributes[key];
@@ -161,13 +192,23 @@ Attributes NetworkBuilder::filled(SparseAttributes sparse, std::size_t count, st
 
 LoadedNetwork NetworkBuilder::finish() && {
   if (node_count() == 0) {
-    source_.fail(source_.text().find_last_not_of('\n') + 1,
-                 "the file ends with no node in it. An election needs at least one");
+    source_->fail(source_->text().find_last_not_of('\n') + 1,
+                  "the file ends with no node in it. An election needs at least one");
   }
   const NodeIndex nodes = node_count();
   if (!data_.labels.empty()) data_.labels.resize(nodes);
-  data_.attributes = filled(std::move(node_numbers_), nodes, "node");
-  Attributes edge_attributes = filled(std::move(link_numbers_), edges_.size(), "link");
+  if (node_numbers_.size() * nodes > max_attribute_values) {
+    throw InputError("{}: {} for {} are past the limit of {}. Export fewer attributes", source_->name(),
+                     counted(node_numbers_.size(), "numeric attribute"), counted(nodes, "node"),
+                     counted(max_attribute_values, "value"));
+  }
+  data_.attributes = filled(std::move(node_numbers_), nodes);
+  if (link_numbers_.size() * edges_.size() > max_attribute_values) {
+    note(fmt::format("left out the numbers on links, which are past the limit of {}",
+                     counted(max_attribute_values, "value")));
+    link_numbers_.clear();
+  }
+  Attributes edge_attributes = filled(std::move(link_numbers_), edges_.size());
   simplify_edges(edge_attributes);
   data_.grid = grid_points(data_, edges_, notes_);
   return {Network(nodes, edges_, std::move(data_), edge_attributes), std::move(notes_)};

@@ -25,9 +25,12 @@ class NetworkBuilder {
   /// The node of that name, which is added if it is new.
   NodeIndex mention_node(std::string_view name, Offset at) {
     NodeIndex& node = index_[name];
-    if (node == no_node) node = add_node(name, at);
-    return node;
+    if (node != no_node) return node;
+    return is_ascii(name) ? node = add_node(name, at) : mention_accented(name, at);
   }
+
+  /// The node that was mentioned or declared by that name, or no_node.
+  NodeIndex find_node(std::string_view name);
 
   static constexpr std::size_t rows_ahead = 64;
 
@@ -37,6 +40,9 @@ class NetworkBuilder {
   /// For formats that list their nodes: a name must be declared exactly once, before it is looked up.
   NodeIndex declare_node(std::string_view name, Offset at);
   NodeIndex declared_node(std::string_view name, Offset at);
+
+  /// Lets links call the node by another name too, unless that is taken.
+  void add_alias(NodeIndex node, std::string_view alias);
 
   /// For formats that make up distinct names, and never look one up.
   NodeIndex add_node(std::string_view name, Offset at);
@@ -52,9 +58,15 @@ class NetworkBuilder {
   void set_property(NodeIndex node, std::string_view key, std::string_view value, Offset at);
   void set_number(NodeIndex node, std::string_view key, double value);
 
+  /// For formats whose writers number the nodes themselves. If all nodes have distinct labels, those become
+  /// the names, always or where a label is another node's name.
+  enum Occasion : std::uint8_t { always, on_clash };
+  void prefer_labels(Occasion occasion);
+
   void note(std::string_view line) { notes_.emplace_back(line); }
 
   NodeIndex node_count() const { return data_.names.size(); }
+  const std::string& name(NodeIndex node) const { return data_.names[node]; }
 
   LoadedNetwork finish() &&;
 
@@ -62,12 +74,14 @@ class NetworkBuilder {
   /// By name, the nodes or edges that have a number.
   using SparseAttributes = std::map<std::string, std::vector<std::pair<std::uint32_t, double>>, std::less<>>;
 
+  NodeIndex mention_accented(std::string_view name, Offset at);
   void require_text(std::string_view value, Offset at) const;
   void simplify_edges(Attributes& edge_attributes);
-  Attributes filled(SparseAttributes sparse, std::size_t count, std::string_view noun) const;
+  static Attributes filled(SparseAttributes sparse, std::size_t count);
 
-  const Source& source_;
+  const Source* source_;
   NameIndex index_;
+  NameIndex accented_{0};  ///< By their composed form, since one name may come in two.
   NodeData data_;
   SparseAttributes node_numbers_, link_numbers_;
   std::vector<Edge> edges_;

@@ -20,6 +20,7 @@ EdgeOrder edges_in_port_order(const Network& network) {
         if (listed[link.neighbour] != link.back) break;
         ++listed[link.neighbour];
         order.edges.push_back({std::min(node, link.neighbour), std::max(node, link.neighbour)});
+        order.link_indices.push_back(network.link_index(link.neighbour, link.back));
         advanced.push_back(link.neighbour);
       }
     }
@@ -27,7 +28,9 @@ EdgeOrder edges_in_port_order(const Network& network) {
   order.keeps_ports = order.edges.size() == network.edge_count();
   for (NodeIndex node = 0; node < network.node_count(); ++node) {
     for (const Link& link : network.links(node).subspan(listed[node])) {
-      if (node < link.neighbour) order.edges.push_back({node, link.neighbour});
+      if (node > link.neighbour) continue;
+      order.edges.push_back({node, link.neighbour});
+      order.link_indices.push_back(network.link_index(link.neighbour, link.back));
     }
   }
   return order;

@@ -8,6 +8,7 @@ namespace elect {
 
 struct EdgeOrder {
   std::vector<Edge> edges;
+  std::vector<std::uint32_t> link_indices;  ///< Of one end of each edge.
   bool keeps_ports =
       true;  ///< True for any network from a file, but on `ring:3` every edge must precede another.
 };

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <iterator>
 #include <utility>
 #include <vector>
 
 #include "elect/io/builder.hpp"
+#include "elect/io/declared_format.hpp"
 #include "elect/io/readers.hpp"
+#include "elect/io/text/encoding.hpp"
+#include "elect/io/text/input.hpp"
 #include "elect/support/text.hpp"
 #include "elect/support/words.hpp"
 
@@ -20,28 +24,41 @@ struct Format {
   std::string_view name;
   std::string_view extensions;
   Reader read;
+  std::string (*declared_encoding)(const std::string&, std::string_view) = nullptr;
 };
+
+void read_lines(const Source& source, NetworkBuilder& builder) {
+  const Reader declared = source.columns.empty() ? declared_reader(source) : nullptr;
+  (declared != nullptr ? declared : read_edge_list)(source, builder);
+}
 
 void read_plain_text(const Source& source, NetworkBuilder& builder) {
   // Tabs count as drawing too, so that a grid with tabs is refused for that reason.
   const bool drawn = source.text().find_first_not_of("#. \t\n") == std::string_view::npos;
-  (drawn && source.columns.empty() ? read_text_grid : read_edge_list)(source, builder);
+  (drawn && source.columns.empty() ? read_text_grid : read_lines)(source, builder);
 }
 
 constexpr Format formats[] = {
-    {"edgelist", ".edges .edgelist", read_edge_list},
+    {"edgelist", ".edges .edgelist", read_lines},
     {"grid", ".grid", read_text_grid},
     {"txt", ".txt", read_plain_text},
+    {"csv", ".csv .tsv", read_csv},
+    {"adjlist", ".adjlist", read_adjacency_list},
+    {"matrix", ".matrix", read_adjacency_matrix},
+    {"inet", ".inet", read_inet},
     {"graph6", ".g6 .graph6", read_graph6},
     {"sparse6", ".s6 .sparse6", read_graph6},
-    {"graphml", ".graphml", read_graphml},
+    {"graphml", ".graphml .graphmlz", read_graphml, xml_encoding},
+    {"gexf", ".gexf", read_gexf, xml_encoding},
     {"gml", ".gml", read_gml},
-    {"csv", ".csv .tsv", read_csv_links},
-    {"json", ".json", read_node_link_json},
-    {"dot", ".dot .gv", read_dot},
+    {"json", ".json .cyjs", read_node_link_json},
+    {"dot", ".dot .gv", read_dot, dot_encoding},
     {"mtx", ".mtx", read_matrix_market},
-    {"newick", ".nwk .nw .newick .tre .tree .treefile", read_newick},
-    {"visiblesim", ".xml", read_visiblesim},
+    {"pajek", ".net .pajek", read_pajek},
+    {"metis", ".graph .metis", read_metis},
+    {"dimacs", ".col .clq .gr .dimacs", read_dimacs},
+    {"newick", ".nwk .nw .newick .tre .tree .treefile .enewick", read_newick},
+    {"visiblesim", ".xml", read_visiblesim, xml_encoding},
 };
 
 std::string extension_inside_gzip(const std::filesystem::path& path) {
@@ -66,12 +83,30 @@ Reader choose_reader(const std::string& path, std::string_view format_name) {
   throw InputError("there is no format '{}'. Use --format with one of {}", format_name, format_list());
 }
 
-LoadedNetwork read_network(const Source& source, Reader read) {
-  if (!source.columns.empty() && read != read_csv_links && read != read_edge_list &&
-      read != read_plain_text) {
-    throw InputError("{}: --columns is only for CSV, TSV and edge lists. Drop it, or add --format csv",
-                     source.name());
+Source read_source(const std::string& path, const std::string& encoding, Reader read) {
+  Input input(path, encoding);
+  std::string bytes = input.read_rest();
+  const Format& format = *std::ranges::find(formats, read, &Format::read);
+  if (encoding.empty() && format.declared_encoding != nullptr) {
+    // Editors that save as UTF-8 leave the old declaration in place.
+    const std::string declared = format.declared_encoding(input.name(), bytes);
+    if (!declared.empty() && !is_utf8(bytes)) bytes = to_utf8(input.name(), std::move(bytes), declared);
   }
+  return {input.name(), std::move(bytes)};
+}
+
+LoadedNetwork read_network(const Source& source, Reader read) {
+  const auto require = [&](const std::string& value, bool applies, std::string_view option,
+                           std::string_view files) {
+    if (!value.empty() && !applies)
+      throw InputError("{}: {} is only for {}. Drop it, or name the --format", source.name(), option, files);
+  };
+  const bool has_links = read == read_csv || read == read_lines || read == read_plain_text;
+  require(source.columns, has_links, "--columns", "CSV, TSV and edge lists");
+  require(source.separator,
+          has_links || read == read_adjacency_list || read == read_adjacency_matrix || read == read_inet,
+          "--separator", "tables");
+  require(source.lattice, read == read_visiblesim, "--lattice", "VisibleSim worlds");
   NetworkBuilder builder(source);
   read(source, builder);
   return std::move(builder).finish();

@@ -15,6 +15,9 @@ using Reader = void (*)(const Source&, NetworkBuilder&);
 /// The reader of the named format, or if the name is empty, of the path's extension.
 Reader choose_reader(const std::string& path, std::string_view format_name);
 
+/// The text of a file for that reader: in `encoding`, else in the one that the file declares, else in UTF-8.
+Source read_source(const std::string& path, const std::string& encoding, Reader read);
+
 LoadedNetwork read_network(const Source& source, Reader read);
 
 /// "edgelist (.edges .edgelist), grid (.grid), ...", for help and error messages.

@@ -9,8 +9,8 @@
 #include "elect/graph/components.hpp"
 #include "elect/graph/generators.hpp"
 #include "elect/io/formats.hpp"
+#include "elect/io/numbered/graph_lines.hpp"
 #include "elect/io/readers.hpp"
-#include "elect/io/text/graph_lines.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 
@@ -31,6 +31,8 @@ void require_file(const std::string& path) {
 
 LoadedNetwork parse(Source source, Reader read, const LoadOptions& options) {
   source.columns = options.columns;
+  source.separator = options.separator;
+  source.lattice = options.lattice;
   LoadedNetwork loaded = read_network(source, read);
   if (options.largest_component) keep_largest_component(loaded);
   return loaded;
@@ -84,7 +86,7 @@ void find_networks(const std::string& source, const LoadOptions& options,
     throw InputError("--graph is for graph6 and sparse6 files, but {} is one network. Leave it out", source);
   visit({[&] {
     if (read == nullptr) return LoadedNetwork{generate(source, options.network_seed), {}};
-    return parse(Source::from_file(source, options.encoding), read, options);
+    return parse(read_source(source, options.encoding, read), read, options);
   }});
 }
 

@@ -14,8 +14,10 @@ struct LoadOptions {
   bool largest_component = false;
   std::uint64_t network_seed = 1;
   std::string columns;      ///< "A,B": the titles, or positions from 1, of the link ends in a CSV file.
-  std::string encoding;     ///< If empty, UTF-8.
+  std::string encoding;     ///< If empty, the one that the file declares, or UTF-8.
   std::uint64_t graph = 0;  ///< Picks one graph of a graph6 or sparse6 file, counting from 1.
+  std::string separator;    ///< Of a table: space, tab, semicolon, bar, comma or a character.
+  std::string lattice;      ///< Of a VisibleSim world: square, hex, cubic, fcc or skew-fcc.
 };
 
 struct LoadedNetwork {

@@ -50,7 +50,11 @@ NetworkFile::NetworkFile(const std::string& path) : write_(choose_writer(path)),
 
 std::vector<std::string> NetworkFile::write(const Network& network) {
   EdgeOrder order = edges_in_port_order(network);
-  Export out{network, file_, std::move(order.edges), attributes_and_points(network.data()),
+  Export out{network,
+             file_,
+             std::move(order.edges),
+             std::move(order.link_indices),
+             attributes_and_points(network.data()),
              has_parallel_edges(network)};
   if (!order.keeps_ports || network.wiring() != Wiring::arbitrary)
     out.notes.emplace_back(

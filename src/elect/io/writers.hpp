@@ -19,7 +19,8 @@ struct Export {
   const Network& network;
   OutputFile& file;
   std::vector<Edge> edges;
-  std::map<std::string, std::vector<double>> attributes;  ///< With x and y for a network on the grid.
+  std::vector<std::uint32_t> link_indices;  ///< Of one end of each edge.
+  Attributes attributes;                    ///< With x and y for a network on the grid.
   bool has_parallel_edges = false;
   std::vector<std::string> notes;
 
@@ -31,6 +32,15 @@ struct Export {
   void for_each_number(NodeIndex node, Visit visit) const {
     for (const auto& [key, values] : attributes) {
       if (!std::isnan(values[node])) visit(key, values[node]);
+    }
+  }
+
+  /// Likewise for an element of `edges`.
+  template <class Visit>
+  void for_each_number(const Edge& edge, Visit visit) const {
+    for (const auto& [key, values] : network.link_attributes()) {
+      if (const double value = values[link_indices[&edge - edges.data()]]; !std::isnan(value))
+        visit(key, value);
     }
   }
 

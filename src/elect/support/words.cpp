@@ -1,9 +1,15 @@
 #include "elect/support/words.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
 #include <cctype>
+#include <cstdlib>
+#include <memory>
+
+#include "elect/support/text.hpp"
 
 namespace elect {
 namespace {
@@ -24,7 +30,23 @@ std::size_t plain_prefix(std::string_view bytes) {
   return length;
 }
 
+std::string mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
+
 }  // namespace
+
+std::string composed(std::string_view text) { return mapped(text, 0); }
+
+std::string folded(std::string_view text) {
+  return is_ascii(text) ? lower_case(std::string(text))
+                        : mapped(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+}
 
 std::size_t find_non_text(std::string_view bytes) {
   namespace utf = boost::locale::utf;

@@ -20,6 +20,23 @@ std::string_view take_while(std::string_view& text, Test test) {
   return taken;
 }
 
+/// Removes the line's end too.
+inline std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+inline bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+/// Unicode's form NFC, in which a letter with an accent has only one spelling.
+std::string composed(std::string_view text);
+
+/// The same for all texts that differ only in letter case, the width of characters, or unseen ones.
+std::string folded(std::string_view text);
+
 /// The first byte that is not UTF-8, or is a control character other than tab and '\n'. Otherwise npos.
 std::size_t find_non_text(std::string_view bytes);
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "elect/graph/lattice.hpp"
 #include "elect/io/readers.hpp"
 #include "elect/io/structured/xml.hpp"
 #include "elect/support/text.hpp"
@@ -16,13 +17,19 @@
 namespace elect {
 namespace {
 
-using Cell = std::array<std::int32_t, 3>;
+using Cell = LatticeCell;
 
 /// Small enough that a box's volume fits in 64 bits.
 constexpr std::int32_t max_side = 1'000'000;
 
 bool places_blocks(pugi::xml_node element) {
   return tag(element) == "block" || tag(element) == "blocksLine" || tag(element) == "blockBox";
+}
+
+/// Of "1,2,3", or "(1,2,3)" as VisibleSim exports it.
+std::vector<std::string_view> components(std::string_view text) {
+  text = trim(text);
+  return split(text.starts_with('(') && text.ends_with(')') ? text.substr(1, text.size() - 2) : text, ',');
 }
 
 class WorldReader {
@@ -39,8 +46,7 @@ class WorldReader {
     for (const pugi::xml_node block : list_.children("block")) read_block(block);
     for (const pugi::xml_node line : list_.children("blocksLine")) read_line(line);
     read_boxes();
-    require_cubic_lattice();
-    for (NodeIndex node = 0; node < cells_.size(); ++node) link_to_earlier_neighbours(node);
+    for_each_link(find_lattice(), [&](NodeIndex from, NodeIndex to) { builder_.link(from, to, at(list_)); });
   }
 
  private:
@@ -73,8 +79,10 @@ class WorldReader {
   }
 
   std::int32_t coordinate(pugi::xml_node element, const char* attribute, std::string_view text) const {
-    const double number = parse_number(trim(text)).value_or(-1);
-    if (number < 0 || number > max_side || number != std::floor(number)) {
+    const double number = parse_number(trim(text)).value_or(0.5);
+    // The higher layers of a skew lattice start below 0.
+    const bool may_be_negative = source_.lattice == "skew-fcc" && std::string_view(attribute) == "position";
+    if (number < (may_be_negative ? -max_side : 0) || number > max_side || number != std::floor(number)) {
       source_.fail(at(element), "{} takes whole numbers from 0 to {}, not '{}'", attribute,
                    with_commas(max_side), excerpt(text));
     }
@@ -84,7 +92,7 @@ class WorldReader {
   /// Flat worlds leave out z.
   Cell cell(pugi::xml_node element, const char* attribute, std::int32_t default_z) const {
     const std::string_view text = element.attribute(attribute).value();
-    const std::vector<std::string_view> parts = split(text, ',');
+    const std::vector<std::string_view> parts = components(text);
     if (parts.size() != 2 && parts.size() != 3) {
       source_.fail(at(element), "<{}> needs {}=\"x,y,z\", not '{}'", element.name(), attribute,
                    excerpt(text));
@@ -173,40 +181,70 @@ class WorldReader {
     }
   }
 
-  /// The program that loads a world chooses its lattice, so the file holds only signs of it.
-  void require_cubic_lattice() const {
-    const bool is_flat =
-        std::ranges::all_of(cells_, [&](const Cell& place) { return place[2] == cells_.front()[2]; });
-    const pugi::xml_attribute size =
-        list_.attribute("blockSize") ? list_.attribute("blockSize") : list_.attribute("blocksize");
-    const bool has_blinky_size = size.as_int() == 39 || size.as_int() == 40;
-    if (!is_flat && !has_blinky_size) {
-      if (grid_size_[1] == 1)
-        refuse_lattice("an upright grid one cell deep suggests the hexagonal lattice of 2D Catoms");
-      const auto is_oriented = [](pugi::xml_node element) {
-        return !element.attribute("orientation").empty();
-      };
-      if (is_oriented(list_) || list_.find_child(is_oriented))
-        refuse_lattice("blocks with an orientation suggest the face-centred cubic lattice of 3D Catoms");
+  bool all_share(std::size_t axis) const {
+    return std::ranges::all_of(cells_,
+                               [&](const Cell& place) { return place[axis] == cells_.front()[axis]; });
+  }
+
+  /// Each kind of robot has its own size, but for 10,10,10, which cubes and 3D Catoms share.
+  std::string_view lattice_of_block_size() const {
+    const std::vector<std::string_view> size =
+        components(list_.attribute("blockSize").as_string(list_.attribute("blocksize").value()));
+    if (size.size() != 3) return "";
+    const auto is = [&](double x, double y, double z) {
+      return parse_number(size[0]) == x && parse_number(size[1]) == y && parse_number(size[2]) == z;
+    };
+    const double width = std::floor(parse_number(size[0]).value_or(0));
+    if (width == 39 || width == 40 || is(25, 25, 11)) return "cubic";  // Blinky Blocks and Smart Blocks.
+    if (is(50, 50, 12.5) || is(1, 5, 1)) return "hex";                 // Hexanodes and 2D Catoms.
+    return is(10, 10, 10) && all_share(2) ? "square" : "";
+  }
+
+  /// The program that loads a world chooses its lattice, so a file need not show it.
+  Lattice find_lattice() const {
+    const std::string_view name = source_.lattice.empty() ? lattice_of_block_size() : source_.lattice;
+    if (!name.empty()) {
+      const Lattice lattice = parse_lattice(name);
+      if (all_share(2) || (lattice != Lattice::hex && name != "square")) return lattice;
+      if (!all_share(1))
+        source_.fail(at(list_),
+                     "the {} lattice is flat, but these blocks are not in one plane. Give another --lattice",
+                     name);
+      return lattice == Lattice::hex ? Lattice::upright_hex : lattice;
     }
-    builder_.note(fmt::format("a VisibleSim file does not name its lattice, so took it as {}",
-                              is_flat ? "square" : "cubic"));
+    // Every lattice has the links of the cubic one. Only Smart Blocks have a gridSize of two numbers.
+    std::size_t cubic_links = SIZE_MAX;
+    const auto adds_links = [&](Lattice lattice) {
+      if (cubic_links == SIZE_MAX) cubic_links = count_links(Lattice::cubic);
+      return count_links(lattice) > cubic_links;
+    };
+    const bool has_one_layer =
+        grid_size_[2] == 1 && components(list_.parent().attribute("gridSize").value()).size() == 3;
+    if ((has_one_layer && adds_links(Lattice::hex)) ||
+        (!all_share(2) && (adds_links(Lattice::fcc) || adds_links(Lattice::skew_fcc)))) {
+      source_.fail(
+          at(list_),
+          "the links depend on the lattice, which this world does not show. Name it with --lattice: {}",
+          has_one_layer ? "square, or hex for Hexanodes"
+                        : "cubic for Blinky Blocks and other cubes, hex for 2D Catoms, fcc for 3D Catoms or "
+                          "skew-fcc for Datoms");
+    }
+    return Lattice::cubic;
   }
 
-  [[noreturn]] void refuse_lattice(std::string_view sign) const {
-    source_.fail(at(list_),
-                 "{}, which is not read. If the blocks are cubes, give <blockList> blockSize=\"40,40,41\"",
-                 sign);
+  std::size_t count_links(Lattice lattice) const {
+    std::size_t links = 0;
+    for_each_link(lattice, [&](NodeIndex, NodeIndex) { ++links; });
+    return links;
   }
 
-  void link_to_earlier_neighbours(NodeIndex node) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      for (const int step : {-1, 1}) {
-        Cell beside = cells_[node];
-        beside[axis] += step;
-        const auto neighbour = node_at_.find(beside);
-        if (neighbour != node_at_.end() && neighbour->second < node)
-          builder_.link(neighbour->second, node, at(list_));
+  template <class Visit>
+  void for_each_link(Lattice lattice, Visit visit) const {
+    for (NodeIndex node = 0; node < cells_.size(); ++node) {
+      const auto [x, y, z] = cells_[node];
+      for (const Cell& step : neighbour_steps(lattice, z)) {
+        const auto neighbour = node_at_.find({x + step[0], y + step[1], z + step[2]});
+        if (neighbour != node_at_.end() && neighbour->second < node) visit(neighbour->second, node);
       }
     }
   }
@@ -224,9 +262,10 @@ class WorldReader {
 
 void read_visiblesim(const Source& source, NetworkBuilder& builder) {
   pugi::xml_document document = parse_xml(source, "a VisibleSim world");
-  if (tag(document.document_element()) == "graphml") {
+  if (const std::string_view root = tag(document.document_element()); root == "graphml" || root == "gexf") {
+    const auto read = root == "gexf" ? read_gexf : read_graphml;
     document.reset();
-    return read_graphml(source, builder);
+    return read(source, builder);
   }
   // Newer files wrap the world in <vs>.
   WorldReader(source, builder, document.child("vs") ? document.child("vs") : document.root()).read();

@@ -9,6 +9,7 @@
 
 #include "elect/io/readers.hpp"
 #include "elect/io/structured/dot_screen.hpp"
+#include "elect/io/text/encoding.hpp"
 #include "elect/support/text.hpp"
 #include "elect/support/words.hpp"
 
@@ -16,6 +17,8 @@ namespace elect {
 namespace {
 
 using Graph = std::unique_ptr<Agraph_t, decltype(&agclose)>;
+
+std::mutex cgraph_globals;
 
 /// Hands cgraph a line at a time, so that we know where it stopped. Its own count obeys "# 12" comments.
 struct LineFeed {
@@ -117,7 +120,6 @@ void read_node(Agraph_t* graph, Agnode_t* node, const Source& source, NetworkBui
 
 void read_dot(const Source& source, NetworkBuilder& builder) {
   screen_dot(source);
-  static std::mutex cgraph_globals;
   const std::scoped_lock lock(cgraph_globals);
   const Graph owner = parse(source);
   Agraph_t* const graph = owner.get();
@@ -137,7 +139,23 @@ void read_dot(const Source& source, NetworkBuilder& builder) {
   std::ranges::sort(edges_by_sequence);
   for (const auto& [sequence, edge] : edges_by_sequence) {
     builder.link(index_by_sequence[AGSEQ(agtail(edge))], index_by_sequence[AGSEQ(aghead(edge))], 0);
+    for (Agsym_t* key = nullptr; (key = agnxtattr(graph, AGEDGE, key)) != nullptr;)
+      builder.set_link_property(key->name, agxget(edge, key));
   }
+  builder.prefer_labels(NetworkBuilder::on_clash);
+}
+
+std::string dot_encoding(const std::string& name, std::string_view bytes) {
+  if (bytes.find("charset") == npos || is_utf8(bytes)) return "";
+  // The attribute is ASCII, so any encoding that takes every byte will do to find it.
+  const Source source(name, to_utf8(name, std::string(bytes), "latin1"));
+  screen_dot(source);
+  const std::scoped_lock lock(cgraph_globals);
+  const Graph graph = parse(source);
+  std::string key = "charset";
+  const char* value = graph ? agget(graph.get(), key.data()) : nullptr;
+  const std::string charset = lower_case(value == nullptr ? "" : value);
+  return charset == "latin-1" ? "latin1" : charset;
 }
 
 }  // namespace elect

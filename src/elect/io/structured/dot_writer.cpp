@@ -24,6 +24,12 @@ void write_dot(Export& out) {
     }
     return '"' + escaped(name, {{'"', "\\\""}}) + '"';
   };
+  const auto attribute_list = [&](const auto& owner, std::string values) {
+    out.for_each_number(owner, [&](std::string_view key, double value) {
+      values += fmt::format(" {}=\"{}\"", quoted(key), value);
+    });
+    return values.empty() ? "" : " [" + values.substr(1) + ']';
+  };
   out.print("graph {{\n");
   for (NodeIndex node = 0; node < out.network.node_count(); ++node) {
     std::string values;
@@ -31,14 +37,11 @@ void write_dot(Export& out) {
       values = fmt::format(" label=\"{}\"",
                            escaped(out.label(node), {{'"', "\\\""}, {'\\', "\\\\"}, {'\n', "\\n"}}));
     }
-    out.for_each_number(node, [&](std::string_view key, double value) {
-      values += fmt::format(" {}=\"{}\"", quoted(key), value);
-    });
-    out.print("  {}{};\n", quoted(out.network.name(node)),
-              values.empty() ? "" : " [" + values.substr(1) + ']');
+    out.print("  {}{};\n", quoted(out.network.name(node)), attribute_list(node, values));
   }
-  for (const auto [from, to] : out.edges)
-    out.print("  {} -- {};\n", quoted(out.network.name(from)), quoted(out.network.name(to)));
+  for (const Edge& edge : out.edges)
+    out.print("  {} -- {}{};\n", quoted(out.network.name(edge.from)), quoted(out.network.name(edge.to)),
+              attribute_list(edge, ""));
   out.print("}}\n");
 }
 

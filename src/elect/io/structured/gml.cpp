@@ -21,12 +21,32 @@ struct Pair {
   bool is_element() const { return opens_list() && (same_word(key, "node") || same_word(key, "edge")); }
 };
 
-/// GML escapes characters as XML does.
+/// The names of the characters of ISO 8859-1, from U+00A0 on.
+constexpr std::string_view latin_1_names =
+    "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 sup3 "
+    "acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc Atilde "
+    "Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute "
+    "Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute acirc atilde "
+    "auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute "
+    "ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
+
+/// GML escapes characters as XML does, and has names for those of ISO 8859-1.
 std::string decoded(std::string_view value) {
   if (!value.starts_with('"')) return std::string(value);
   if (value.find('&') == npos) return std::string(value.substr(1, value.size() - 2));
+  static const std::vector<std::string_view> names = split(latin_1_names, ' ');
+  constexpr std::size_t longest_escape = 8;
+  std::string xml = "<a b=";
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    xml += value[i];
+    const std::size_t end = value[i] == '&' ? value.substr(i, longest_escape).find(';') : npos;
+    const auto name = end == npos ? names.end() : std::ranges::find(names, value.substr(i + 1, end - 1));
+    if (name == names.end()) continue;
+    xml += fmt::format("#{}", 0xA0 + (name - names.begin()));
+    i += name->size();
+  }
   pugi::xml_document document;
-  document.load_string(fmt::format("<a b={}/>", value).c_str());
+  document.load_string((xml + "/>").c_str());
   return document.first_child().first_attribute().value();
 }
 
@@ -58,10 +78,14 @@ class GmlReader {
       }
     }
     // An edge may come before its nodes.
+    auto value = edge_values_.begin();
     for (const auto& [from, to] : edges_) {
       const NodeIndex node = builder_.declared_node(decoded(from), at(from));
       builder_.link(node, builder_.declared_node(decoded(to), at(to)), at(from));
+      for (; value != edge_values_.end() && value->first == at(from); ++value)
+        builder_.set_link_property(value->second.key, decoded(value->second.value));
     }
+    builder_.prefer_labels(NetworkBuilder::on_clash);
   }
 
  private:
@@ -165,6 +189,10 @@ class GmlReader {
       } else {
         const std::string_view from = only_field(pair->key, "source");
         edges_.emplace_back(from, only_field(pair->key, "target"));
+        for (const Pair& field : fields_) {
+          if (field.key != "source" && field.key != "target" && field.key != "id")
+            edge_values_.emplace_back(at(from), field);
+        }
       }
     }
   }
@@ -185,6 +213,7 @@ class GmlReader {
   std::vector<std::string_view> open_lists_;  ///< Their keys, outermost first.
   std::vector<Pair> fields_, graphics_;       ///< Of the current node or edge.
   std::vector<std::pair<std::string_view, std::string_view>> edges_;
+  std::vector<std::pair<Offset, Pair>> edge_values_;  ///< With the place of their edge's source.
 };
 
 }  // namespace

@@ -34,8 +34,9 @@ class GraphmlReader {
   GraphmlReader(const Source& source, NetworkBuilder& builder) : source_(source), builder_(builder) {}
 
   void read() {
+    const pugi::xml_document document = parse_xml(source_, "GraphML");
     pugi::xml_node graph;
-    for (const pugi::xml_node element : parse().children()) {
+    for (const pugi::xml_node element : root_element(source_, document, "graphml").children()) {
       if (tag(element) == "key") {
         read_key(element);
       } else if (tag(element) == "graph") {
@@ -65,20 +66,10 @@ class GraphmlReader {
     bool numeric;
   };
 
-  /// Returns the <graphml> element.
-  pugi::xml_node parse() {
-    document_ = parse_xml(source_, "GraphML");
-    const pugi::xml_node root = document_.document_element();
-    if (tag(root) != "graphml")
-      source_.fail(at(root), "expected <graphml>, but found <{}>", excerpt(root.name()));
-    for (const pugi::xml_node part : document_.children()) {
-      if (part.type() == pugi::node_element && part != root) {
-        source_.fail(at(part), "<{}> follows the end of <graphml>. Keep one document in a file",
-                     excerpt(part.name()));
-      }
-    }
-    return root;
-  }
+  struct Keys {
+    std::map<std::string_view, Key> by_id;
+    std::vector<std::pair<Key, pugi::xml_node>> defaults;
+  };
 
   /// Anything else that we passed over could hold nodes or links.
   void require_remark(pugi::xml_node element) const {
@@ -89,39 +80,44 @@ class GraphmlReader {
                  excerpt(element.name()), element.parent().name());
   }
 
-  std::string_view required(pugi::xml_node element, const char* attribute) const {
-    const std::string_view value = element.attribute(attribute).value();
-    if (value.empty()) source_.fail(at(element), "<{}> has no {}", element.name(), attribute);
-    return value;
-  }
-
   void read_key(pugi::xml_node element) {
     const std::string_view domain = element.attribute("for").as_string("all");
-    if (domain != "node" && domain != "all") return;
-    const std::string_view id = required(element, "id");
     const Key key{element.attribute("attr.name").as_string(element.attribute("id").value()),
                   is_numeric_type(element.attribute("attr.type").value())};
-    if (!keys_.emplace(id, key).second) source_.fail(at(element), "key '{}' is declared twice", excerpt(id));
-    if (const pugi::xml_node value = find_descendant(element, "default")) defaults_.emplace_back(key, value);
+    for (Keys* keys : {&node_keys_, &edge_keys_}) {
+      if (domain != "all" && domain != (keys == &node_keys_ ? "node" : "edge")) continue;
+      const std::string_view id = required(source_, element, "id");
+      if (!keys->by_id.emplace(id, key).second)
+        source_.fail(at(element), "key '{}' is declared twice", excerpt(id));
+      if (const pugi::xml_node value = find_descendant(element, "default"))
+        keys->defaults.emplace_back(key, value);
+    }
   }
 
-  void read_node(pugi::xml_node element) {
-    const NodeIndex node = builder_.declare_node(required(element, "id"), at(element));
+  /// Calls `read(key, value)` for the element's data, and for the defaults of the other keys.
+  template <class Read>
+  void read_data(pugi::xml_node element, const Keys& keys, Read read) {
     given_.clear();
     for (const pugi::xml_node child : element.children()) {
       require_remark(child);
       if (tag(child) != "data") continue;
-      const std::string_view id = required(child, "key");
+      const std::string_view id = required(source_, child, "key");
       // Hand-written files often leave their keys undeclared.
-      const auto declared = keys_.find(id);
-      const Key key = declared != keys_.end() ? declared->second : Key{id, false};
+      const auto declared = keys.by_id.find(id);
+      const Key key = declared != keys.by_id.end() ? declared->second : Key{id, false};
       given_.push_back(key.name);
-      read_value(node, key, child);
+      read(key, child);
     }
     std::ranges::sort(given_);
-    for (const auto& [key, value] : defaults_) {
-      if (!std::ranges::binary_search(given_, key.name)) read_value(node, key, value);
+    for (const auto& [key, value] : keys.defaults) {
+      if (!std::ranges::binary_search(given_, key.name)) read(key, value);
     }
+  }
+
+  void read_node(pugi::xml_node element) {
+    const NodeIndex node = builder_.declare_node(required(source_, element, "id"), at(element));
+    read_data(element, node_keys_,
+              [&](const Key& key, pugi::xml_node value) { read_value(node, key, value); });
   }
 
   void read_value(NodeIndex node, const Key& key, pugi::xml_node element) {
@@ -141,17 +137,18 @@ class GraphmlReader {
   }
 
   void read_edge(pugi::xml_node element) {
-    for (const pugi::xml_node child : element.children()) require_remark(child);
-    const NodeIndex from = builder_.declared_node(required(element, "source"), at(element));
-    builder_.link(from, builder_.declared_node(required(element, "target"), at(element)), at(element));
+    const NodeIndex from = builder_.declared_node(required(source_, element, "source"), at(element));
+    builder_.link(from, builder_.declared_node(required(source_, element, "target"), at(element)),
+                  at(element));
+    read_data(element, edge_keys_, [&](const Key& key, pugi::xml_node value) {
+      builder_.set_link_property(key.name, text_of(value));
+    });
   }
 
   const Source& source_;
   NetworkBuilder& builder_;
-  pugi::xml_document document_;
-  std::map<std::string_view, Key> keys_;
-  std::vector<std::pair<Key, pugi::xml_node>> defaults_;
-  std::vector<std::string_view> given_;  ///< The keys that the current node has values for.
+  Keys node_keys_, edge_keys_;
+  std::vector<std::string_view> given_;  ///< The keys that the current element has values for.
 };
 
 }  // namespace

@@ -17,24 +17,34 @@ void write_graphml(Export& out) {
       "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
   if (!out.network.data().labels.empty())
     out.print("  <key id=\"label\" for=\"node\" attr.name=\"label\" attr.type=\"string\"/>\n");
-  std::map<std::string_view, std::size_t> key_numbers;  // A key's id may not have spaces.
-  for (const auto& [key, values] : out.attributes) {
-    const std::size_t number = key_numbers.size();
-    key_numbers[key] = number;
-    out.print("  <key id=\"d{}\" for=\"node\" attr.name=\"{}\" attr.type=\"double\"/>\n", number, xml(key));
-  }
+  std::map<const char*, std::size_t> key_numbers;  // By a name's address. A key's id may not have spaces.
+  const auto declare = [&](const Attributes& attributes, std::string_view domain) {
+    for (const auto& [key, values] : attributes) {
+      const std::size_t number = key_numbers.size();
+      key_numbers[key.data()] = number;
+      out.print("  <key id=\"d{}\" for=\"{}\" attr.name=\"{}\" attr.type=\"double\"/>\n", number, domain,
+                xml(key));
+    }
+  };
+  declare(out.attributes, "node");
+  declare(out.network.link_attributes(), "edge");
+  const auto data_of = [&](const auto& owner) {
+    std::string data;
+    out.for_each_number(owner, [&](std::string_view key, double value) {
+      data += fmt::format("<data key=\"d{}\">{}</data>", key_numbers[key.data()], value);
+    });
+    return data;
+  };
   out.print("  <graph edgedefault=\"undirected\">\n");
   for (NodeIndex node = 0; node < out.network.node_count(); ++node) {
     out.print("    <node id=\"{}\">", xml(out.network.name(node)));
     if (!out.label(node).empty()) out.print("<data key=\"label\">{}</data>", xml(out.label(node)));
-    out.for_each_number(node, [&](std::string_view key, double value) {
-      out.print("<data key=\"d{}\">{}</data>", key_numbers[key], value);
-    });
-    out.print("</node>\n");
+    out.print("{}</node>\n", data_of(node));
   }
-  for (const auto [from, to] : out.edges) {
-    out.print("    <edge source=\"{}\" target=\"{}\"/>\n", xml(out.network.name(from)),
-              xml(out.network.name(to)));
+  for (const Edge& edge : out.edges) {
+    const std::string data = data_of(edge);
+    out.print("    <edge source=\"{}\" target=\"{}\"{}\n", xml(out.network.name(edge.from)),
+              xml(out.network.name(edge.to)), data.empty() ? "/>" : ">" + data + "</edge>");
   }
   out.print("  </graph>\n</graphml>\n");
 }

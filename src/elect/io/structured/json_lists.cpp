@@ -87,7 +87,9 @@ class ListStreamer {
     }
     if (read_item_) {
       open_.push_back(&place(type));
-    } else if (depth_ == 2) {
+    } else if (depth_ == 2 && type == json::value_t::object && key_ == "elements") {
+      in_elements_ = true;
+    } else if (depth_ == (in_elements_ ? 3 : 2)) {
       read_item_ = reader_for_(key_, text_.last_read());
       if (read_item_ && type != json::value_t::array)
         source_.fail(text_.last_read(), "\"{}\" must be a list in [ ], not an object", key_);
@@ -96,7 +98,7 @@ class ListStreamer {
   }
 
   bool close() {
-    --depth_;
+    in_elements_ &= --depth_ > 1;
     key_.clear();
     if (open_.empty()) {
       read_item_ = nullptr;
@@ -111,6 +113,7 @@ class ListStreamer {
   const JsonReaderChoice& reader_for_;
   WatchedText text_;
   std::size_t depth_ = 0;
+  bool in_elements_ = false;
   std::string key_;
   JsonItemReader read_item_;  ///< Empty outside the wanted lists.
   json item_;

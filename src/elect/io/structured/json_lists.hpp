@@ -16,7 +16,8 @@ using JsonItemReader = std::function<void(const nlohmann::json&, Offset)>;
 /// Takes a list's key and place. An empty reader passes over the list.
 using JsonReaderChoice = std::function<JsonItemReader(std::string_view, Offset)>;
 
-/// Streams the lists in a file's outermost object, so that only one item is in memory at a time.
+/// Streams the lists in a file's outermost object or in Cytoscape's "elements", so that only one item is in
+/// memory at a time.
 void read_json_lists(const Source& source, const JsonReaderChoice& reader_for);
 
 }  // namespace elect

@@ -9,6 +9,7 @@
 
 #include "elect/io/readers.hpp"
 #include "elect/io/structured/json_lists.hpp"
+#include "elect/support/text.hpp"
 #include "elect/support/words.hpp"
 
 namespace elect {
@@ -26,14 +27,18 @@ std::string text_of(const json& value) {
 }
 
 /// The value of the first key that the object has, in any letter case, or null.
-const json& member(const json& object, std::initializer_list<const char*> keys) {
+const json& member(const json& object, std::initializer_list<std::string_view> keys) {
   static const json missing;
   if (!object.is_object()) return missing;
-  for (const char* key : keys) {
-    if (const auto exact = object.find(key); exact != object.end()) return *exact;
-    for (auto entry = object.begin(); entry != object.end(); ++entry) {
-      if (same_word(entry.key(), key)) return *entry;
+  const auto& entries = object.get_ref<const json::object_t&>();
+  for (const std::string_view key : keys) {
+    const json* in_other_case = nullptr;
+    for (const auto& [name, value] : entries) {
+      if (name == key) return value;
+      if (in_other_case == nullptr && name.size() == key.size() && same_word(name, key))
+        in_other_case = &value;
     }
+    if (in_other_case != nullptr) return *in_other_case;
   }
   return missing;
 }
@@ -59,9 +64,12 @@ class NodeLinkReader {
       if (by_position) return decimal_name(end.text);
       return has_nodes_ ? builder_.declared_node(end.text, end.at) : builder_.mention_node(end.text, end.at);
     };
+    auto value = link_values_.begin();
     for (std::size_t i = 0; i < ends_.size(); i += 2) {
       const NodeIndex from = node_at(ends_[i]);
       builder_.link(from, node_at(ends_[i + 1]), ends_[i].at);
+      for (; value != link_values_.end() && value->end == i; ++value)
+        builder_.set_link_number(value->key, value->number);
     }
   }
 
@@ -77,7 +85,20 @@ class NodeLinkReader {
     Offset at;
   };
 
+  struct LinkValue {
+    std::size_t end;
+    std::string key;
+    double number;
+  };
+
   JsonItemReader reader_for(std::string_view key, Offset at) {
+    if (key == "elements") {  // Cytoscape.js may keep both kinds in one list.
+      has_nodes_ = has_links_ = true;
+      return [this](const json& item, Offset place) {
+        member(member(item, {"data"}), {"source"}).is_null() ? read_node(item, place)
+                                                             : read_link(item, place);
+      };
+    }
     const bool of_nodes = same_word(key, "nodes") || same_word(key, "vertices");
     if (!of_nodes && !same_word(key, "links") && !same_word(key, "edges")) return nullptr;
     if (std::exchange(of_nodes ? has_nodes_ : has_links_, true)) {
@@ -88,14 +109,21 @@ class NodeLinkReader {
 
   void read_node(const json& item, Offset at) {
     Node& node = nodes_.emplace_back(Node{.at = at});
-    node.id = text_of(item.is_object() ? member(item, {"id", "key"}) : item);
-    node.name = text_of(member(item, {"name"}));
+    node.id = text_of(item.is_object() ? member(item, {"id", "key", "node_id"}) : item);
+    const json& name = member(item, {"name"});
+    node.name = text_of(name);
+    if (node.id.empty()) node.id = text_of(member(member(item, {"data"}), {"id"}));
+    names_are_numbers_ &= name.is_number_integer();
+    // In NetJSON, a link may end at any address of a node.
+    for (const json& address : member(item, {"local_addresses"}))
+      aliases_.emplace_back(nodes_.size() - 1, text_of(address));
     const json& position = member(item, {"pos", "position"});
     for (std::size_t axis = 0; position.is_array() && axis < std::min<std::size_t>(position.size(), 3);
          ++axis) {
       node.properties.emplace_back(std::string(1, "xyz"[axis]), text_of(position[axis]));
     }
-    for (const json* values : {&position, &member(item, {"attributes", "data", "metadata"}), &item}) {
+    for (const json* values :
+         {&position, &member(item, {"attributes", "data", "metadata", "properties"}), &item}) {
       if (!values->is_object()) continue;
       for (const auto& [key, value] : values->items()) {
         if (value.is_primitive() && !same_word(key, "id")) node.properties.emplace_back(key, text_of(value));
@@ -105,8 +133,25 @@ class NodeLinkReader {
 
   void read_link(const json& item, Offset at) {
     const bool is_pair = item.is_array() && (item.size() == 2 || (item.size() == 3 && item[2].is_object()));
-    read_end(is_pair ? item[0] : member(item, {"source", "from"}), "source", at);
-    read_end(is_pair ? item[1] : member(item, {"target", "to"}), "target", at);
+    const json& inner = is_pair && item.size() == 3
+                            ? item[2]
+                            : member(item, {"attributes", "data", "metadata", "properties"});
+    const json& ends = inner.is_object() && member(item, {"source", "from"}).is_null() ? inner : item;
+    for (const json* values : {&inner, &item}) {
+      if (!values->is_object() || (values == &ends && ends.size() == 2)) continue;
+      for (const auto& [key, value] : values->items()) {
+        if (!value.is_primitive() || is_structural(key)) continue;
+        if (const auto number = parse_number(text_of(value)))
+          link_values_.push_back({ends_.size(), key, *number});
+      }
+    }
+    read_end(is_pair ? item[0] : member(ends, {"source", "from"}), "source", at);
+    read_end(is_pair ? item[1] : member(ends, {"target", "to"}), "target", at);
+  }
+
+  static bool is_structural(std::string_view key) {
+    constexpr std::string_view keys[] = {"source", "target", "from", "to", "id", "key"};
+    return std::ranges::any_of(keys, [&](std::string_view known) { return same_word(key, known); });
   }
 
   void read_end(const json& end, std::string_view role, Offset at) {
@@ -132,6 +177,7 @@ class NodeLinkReader {
   void declare_nodes() {
     const bool by_id = has_ids();
     const bool by_name = !by_id && distinct(&Node::name).size() == nodes_.size();
+    names_are_numbers_ &= by_name;
     for (const Node& node : nodes_) {
       if (by_id && node.id.empty()) source_.fail(node.at, "this node has no \"id\", though others have");
       const NodeIndex index = builder_.declare_node(by_id     ? node.id
@@ -140,6 +186,7 @@ class NodeLinkReader {
                                                     node.at);
       for (const auto& [key, value] : node.properties) builder_.set_property(index, key, value, node.at);
     }
+    for (const auto& [node, alias] : aliases_) builder_.add_alias(node, alias);
   }
 
   /// D3's examples have no ids. NetworkX 1 wrote ids, yet linked by position.
@@ -147,10 +194,9 @@ class NodeLinkReader {
     if (!has_nodes_ || !ends_are_numbers_) return false;
     const auto past_list =
         std::ranges::find_if(ends_, [&](const End& end) { return decimal_name(end.text) >= nodes_.size(); });
-    if (has_ids()) {
-      const auto ids = distinct(&Node::id);
-      return past_list == ends_.end() &&
-             !std::ranges::all_of(ends_, [&](const End& end) { return ids.contains(end.text); });
+    if (has_ids() || names_are_numbers_) {
+      const auto is_named = [&](const End& end) { return builder_.find_node(end.text) != no_node; };
+      return past_list == ends_.end() && !std::ranges::all_of(ends_, is_named);
     }
     if (past_list != ends_.end()) {
       source_.fail(past_list->at,
@@ -165,7 +211,9 @@ class NodeLinkReader {
   NetworkBuilder& builder_;
   std::vector<Node> nodes_;
   std::vector<End> ends_;  ///< Two for each link.
-  bool has_nodes_ = false, has_links_ = false, ends_are_numbers_ = true;
+  std::vector<LinkValue> link_values_;
+  std::vector<std::pair<NodeIndex, std::string>> aliases_;
+  bool has_nodes_ = false, has_links_ = false, ends_are_numbers_ = true, names_are_numbers_ = true;
 };
 
 }  // namespace

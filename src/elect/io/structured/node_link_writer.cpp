@@ -1,37 +1,48 @@
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "elect/io/writers.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
-namespace {
 
-/// Readers let no other control codes into a network.
-std::string json_string(std::string_view text) {
-  return '"' + escaped(text, {{'"', "\\\""}, {'\\', "\\\\"}, {'\t', "\\t"}, {'\n', "\\n"}}) + '"';
-}
-
-}  // namespace
-
+// One item is in memory at a time, and each gets a line.
 void write_node_link(Export& out) {
   if (out.attributes.erase("id") != 0)
     out.notes.emplace_back("left out the attribute 'id', since that key holds a node's name");
+  nlohmann::ordered_json item = nlohmann::ordered_json::object();
+  std::size_t infinities = 0;
+  const auto print_with_numbers = [&](const auto& owner, bool is_first) {
+    out.for_each_number(owner, [&](const std::string& key, double value) {
+      if (item.contains(key))
+        throw InputError(
+            "cannot write {}: JSON keeps '{}' for names, but a number is called so. Write a .graphml file "
+            "instead",
+            out.file.path(), key);
+      infinities += std::isinf(value);
+      if (std::isinf(value)) {
+        item[key] = fmt::to_string(value);
+      } else if (value == std::floor(value) && std::abs(value) < 0x1p53) {
+        item[key] = static_cast<std::int64_t>(value);
+      } else {
+        item[key] = value;
+      }
+    });
+    out.print("{}\n  {}", is_first ? "" : ",", item.dump());
+    item.clear();
+  };
   out.print("{{\"directed\": false, \"multigraph\": {}, \"graph\": {{}},\n \"nodes\": [",
             out.has_parallel_edges);
-  std::size_t infinities = 0;
   for (NodeIndex node = 0; node < out.network.node_count(); ++node) {
-    out.print("{}\n  {{\"id\": {}", node == 0 ? "" : ",", json_string(out.network.name(node)));
-    if (!out.label(node).empty()) out.print(", \"label\": {}", json_string(out.label(node)));
-    out.for_each_number(node, [&](std::string_view key, double value) {
-      infinities += std::isinf(value);
-      out.print(", {0}: {1}{2}{1}", json_string(key), std::isinf(value) ? "\"" : "", value);
-    });
-    out.print("}}");
+    item["id"] = out.network.name(node);
+    if (!out.label(node).empty()) item["label"] = out.label(node);
+    print_with_numbers(node, node == 0);
   }
   out.print("],\n \"edges\": [");
   for (const Edge& edge : out.edges) {
-    out.print("{}\n  {{\"source\": {}, \"target\": {}}}", &edge == out.edges.data() ? "" : ",",
-              json_string(out.network.name(edge.from)), json_string(out.network.name(edge.to)));
+    item["source"] = out.network.name(edge.from);
+    item["target"] = out.network.name(edge.to);
+    print_with_numbers(edge, &edge == out.edges.data());
   }
   out.print("]}}\n");
   if (infinities > 0)

@@ -1,5 +1,6 @@
 #include "elect/io/structured/xml.hpp"
 
+#include "elect/io/readers.hpp"
 #include "elect/support/text.hpp"
 #include "elect/support/words.hpp"
 
@@ -24,6 +25,35 @@ pugi::xml_document parse_xml(const Source& source, std::string_view expected) {
     }
   }
   return document;
+}
+
+pugi::xml_node root_element(const Source& source, const pugi::xml_document& document, std::string_view name) {
+  const pugi::xml_node root = document.document_element();
+  if (tag(root) != name) source.fail(at(root), "expected <{}>, but found <{}>", name, excerpt(root.name()));
+  for (const pugi::xml_node part : document.children()) {
+    if (part.type() == pugi::node_element && part != root)
+      source.fail(at(part), "<{}> follows the end of <{}>. Keep one document in a file", excerpt(part.name()),
+                  name);
+  }
+  return root;
+}
+
+std::string_view required(const Source& source, pugi::xml_node element, const char* attribute) {
+  const std::string_view value = element.attribute(attribute).value();
+  if (value.empty()) source.fail(at(element), "<{}> has no {}", element.name(), attribute);
+  return value;
+}
+
+std::string xml_encoding(const std::string& /*name*/, std::string_view bytes) {
+  constexpr std::size_t room_for_declaration = 512;
+  pugi::xml_document start;
+  const pugi::xml_encoding found =
+      start.load_buffer(bytes.data(), std::min(bytes.size(), room_for_declaration), pugi::parse_declaration)
+          .encoding;
+  if (found == pugi::encoding_utf16_le) return "UTF-16LE";
+  if (found == pugi::encoding_utf16_be) return "UTF-16BE";
+  const std::string declared = start.first_child().attribute("encoding").value();
+  return same_word(declared, "UTF-8") ? "" : declared;
 }
 
 }  // namespace elect

@@ -11,8 +11,7 @@ std::optional<double> parse_with_either_mark(std::string_view text);
 /// What a column's numbers show about its decimal mark. Alone, 1.234 and 1,234 may each mean 1234.
 class DecimalMarks {
  public:
-  /// Programs that separate fields by commas write decimal points.
-  explicit DecimalMarks(char separator) : point_is_default_(separator == ',') {}
+  explicit DecimalMarks(bool point_is_default) : point_is_default_(point_is_default) {}
 
   void observe(std::string_view text);
 

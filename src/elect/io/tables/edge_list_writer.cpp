@@ -52,7 +52,7 @@ void write_edge_list(Export& out) {
     text += fmt::format("{} {}\n", out.network.name(from), out.network.name(to));
   out.file.write(text);
   require_same_when_read(out, Source(out.file.path(), std::move(text)));
-  if (!out.attributes.empty() || !out.network.data().labels.empty())
+  if (!out.attributes.empty() || !out.network.link_attributes().empty() || !out.network.data().labels.empty())
     out.notes.emplace_back(
         "an edge list holds no labels, positions or attributes; the other formats keep them");
 }

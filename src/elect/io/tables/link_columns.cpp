@@ -1,12 +1,8 @@
 #include "elect/io/tables/link_columns.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <set>
 
 #include "elect/graph/decimal_name.hpp"
 #include "elect/support/text.hpp"
@@ -15,7 +11,6 @@
 namespace elect {
 namespace {
 
-using Rows = std::span<const CsvRow>;
 using Titles = std::array<std::string_view, 2>;
 
 /// The likeliest come first, since "from" and "to" beside "source" and "target" are dates.
@@ -29,7 +24,7 @@ constexpr Titles usual_titles[] = {
     {"parent", "child"},  {"from", "to"},
 };
 
-Columns usual_columns(const CsvRow& row, std::string_view title) {
+Columns usual_columns(const Row& row, std::string_view title) {
   for (const std::string_view ending : {"", "id", "node", "nodeid", "name"}) {
     Columns columns = columns_titled(row, {fmt::format("{}{}", title, ending)});
     if (!columns.empty()) return columns;
@@ -37,201 +32,111 @@ Columns usual_columns(const CsvRow& row, std::string_view title) {
   return {};
 }
 
-Columns requested_columns(const CsvRow& row, std::string_view title) {
+Columns requested_columns(const Row& row, std::string_view title) {
   Columns exact, in_any_case;
-  for (std::size_t column = 0; column < row.fields.size(); ++column) {
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
     if (row[column] == title) exact.push_back(column);
     if (same_word(row[column], title)) in_any_case.push_back(column);
   }
   return exact.empty() ? in_any_case : exact;
 }
 
-bool is_number(std::string_view field) { return parse_number(field).has_value(); }
-
-std::string quoted(const CsvRow& row) {
-  return fmt::format("'{}'", excerpt(fmt::to_string(fmt::join(row.fields, ","))));
+std::optional<LinkColumns> under_titles(const Table& table, Titles titles,
+                                        Columns (*match)(const Row&, std::string_view)) {
+  // In a plain list of links, a later "from to" is just a link.
+  const bool has_titles_above = table.is_csv() || !table.source.columns.empty();
+  for (auto row = table.sample.begin(); row != table.sample.end(); ++row) {
+    const Columns from = match(*row, titles[0]), to = from.empty() ? from : match(*row, titles[1]);
+    if (!to.empty()) {
+      if (from.size() > 1 || to.size() > 1 || from == to)
+        table.source.fail(row->at, "the titles in '{}' are ambiguous. Rename a column",
+                          table.source.quote(row->at));
+      return LinkColumns{from.front(), to.front(), {row, table.sample.end()}, true};
+    }
+    if (!has_titles_above) break;
+  }
+  return std::nullopt;
 }
 
-/// pandas leaves the title of its index empty, and numbers the columns that have none.
-bool starts_data_frame(Rows table) {
-  return table.size() > 1 && table[0][0].empty() && !table[1][0].empty() && numbers_its_columns(table[0], 1);
+std::optional<LinkColumns> under_usual_titles(const Table& table) {
+  for (const Titles& titles : usual_titles) {
+    if (auto columns = under_titles(table, titles, usual_columns)) return columns;
+  }
+  return std::nullopt;
 }
 
-class LinkColumnFinder {
- public:
-  LinkColumnFinder(const Source& source, Rows rows, bool is_csv)
-      : source_(source), rows_(rows), is_csv_(is_csv) {}
-
-  LinkColumns find() const {
-    if (!source_.columns.empty()) return requested();
-    if (const auto columns = under_usual_titles()) {
-      refuse_links_above(*columns);
-      return *columns;
-    }
-    const std::size_t first = first_filled_column(rows_);
-    const Rows table = table_in(first, first + 1);
-    refuse_matrix(source_, table, first);
-    if (has_word_above_numbers(table) || starts_apart(table, first, first + 1)) {
-      source_.fail(
-          table.front().at,
-          "{} looks like a header, but names no source and target. Choose two columns with --columns "
-          "A,B; if it is a link, put a row of titles with source and target above it",
-          quoted(table.front()));
-    }
-    return {first, first + 1, table.front(), false};
+Titles requested_titles(const Source& source) {
+  const std::vector<std::string_view> names = split(source.columns, ',');
+  if (names.size() != 2 || names[0].empty() || names[1].empty() || names[0] == names[1]) {
+    throw InputError(
+        "{}: --columns takes two different titles or positions, such as From,To or 2,3, not '{}'",
+        source.name(), source.columns);
   }
-
-  std::optional<LinkColumns> find_named() const {
-    return source_.columns.empty() ? under_usual_titles() : requested();
+  if (names[0] == "0" || names[1] == "0") {
+    if (decimal_name(names[0]) != no_node && decimal_name(names[1]) != no_node)
+      throw InputError("{}: --columns counts from 1, not 0", source.name());
   }
+  return {names[0], names[1]};
+}
 
- private:
-  LinkColumns requested() const {
-    const std::vector<std::string_view> names = split(source_.columns, ',');
-    if (names.size() != 2 || names[0].empty() || names[1].empty() || names[0] == names[1]) {
-      throw InputError(
-          "{}: --columns takes two different titles or positions, such as From,To or 2,3, not '{}'",
-          source_.name(), source_.columns);
-    }
-    const NodeIndex from = decimal_name(names[0]), to = decimal_name(names[1]);
-    if (from != no_node && to != no_node) {
-      if (from == 0 || to == 0) throw InputError("{}: --columns counts from 1, not 0", source_.name());
-      return at_positions(from - 1, to - 1);
-    }
-    if (const auto columns = under_titles({names[0], names[1]}, requested_columns)) return *columns;
-    const CsvRow& widest = *std::ranges::max_element(rows_, {}, &CsvRow::filled_width);
-    source_.fail(widest.at, "no header has both '{}' and '{}'; this row has {}. Correct --columns", names[0],
-                 names[1], quoted(widest));
+/// In CSV, rows that do not reach both columns are a title. An empty corner starts a data frame.
+LinkColumns without_titles(const Table& table, std::size_t from, std::size_t to) {
+  const auto top = std::ranges::find_if(table.sample, [&](const Row& row) {
+    return !table.is_csv() ||
+           (!row[to].empty() && (!row[from].empty() || row.width() > to + 1) && !table.is_comment(row));
+  });
+  if (top == table.sample.end()) {
+    const Offset at = table.sample.front().at;
+    table.source.fail(at,
+                      "expected node names in columns {} and {}, but found '{}'. Separate columns by commas, "
+                      "semicolons or tabs; for spaces use --format edgelist",
+                      from + 1, to + 1, table.source.quote(at));
   }
-
-  LinkColumns at_positions(std::size_t from, std::size_t to) const {
-    if (const auto usual = under_usual_titles()) return {from, to, usual->top, true};
-    const Rows table = table_in(from, to);
-    const bool has_header = has_word_above_numbers(table) || starts_data_frame(table);
-    if (!has_header && is_csv_ && starts_apart(table, from, to)) {
-      source_.fail(table.front().at,
-                   "cannot tell whether {} is a header or a link. Give --columns the columns' titles, after "
-                   "adding a row of them if there is none",
-                   quoted(table.front()));
-    }
-    return {from, to, table.front(), has_header};
-  }
-
-  std::optional<LinkColumns> under_usual_titles() const {
-    for (const Titles& titles : usual_titles) {
-      if (auto columns = under_titles(titles, usual_columns)) return columns;
-    }
-    return std::nullopt;
-  }
-
-  std::optional<LinkColumns> under_titles(Titles titles,
-                                          Columns (*match)(const CsvRow&, std::string_view)) const {
-    for (const CsvRow& row : rows_) {
-      const Columns from = match(row, titles[0]), to = match(row, titles[1]);
-      if (from.empty() || to.empty()) continue;
-      if (from.size() > 1 || to.size() > 1 || from == to) {
-        source_.fail(row.at, "the titles in {} are ambiguous. Rename a column", quoted(row));
-      }
-      return LinkColumns{from.front(), to.front(), row, true};
-    }
-    return std::nullopt;
-  }
-
-  /// The rows from the first that fills both columns.
-  Rows table_in(std::size_t from, std::size_t to) const {
-    const auto top = std::ranges::find_if(rows_, [&](const CsvRow& row) {
-      // An empty corner is kept, since it starts a labelled matrix or a data frame.
-      return !row[to].empty() && (!row[from].empty() || row.filled_width() > to + 1) &&
-             !row[0].starts_with("# ");
-    });
-    if (top == rows_.end()) {
-      source_.fail(rows_.front().at, "expected node names in columns {} and {}, but found {}. {}", from + 1,
-                   to + 1, quoted(rows_.front()),
-                   is_csv_
-                       ? "Separate columns by commas, semicolons or tabs; for spaces use --format edgelist"
-                       : "Correct --columns");
-    }
-    return {top, rows_.end()};
-  }
-
-  /// A header read as a link would be a part of the network all by itself.
-  bool starts_apart(Rows table, std::size_t from, std::size_t to) const {
-    const CsvRow& top = table.front();
-    if (table.size() == 1 || (is_number(top[from]) && is_number(top[to]))) return false;
-    return !are_linked_below({from, to, top, false}, {top[from], top[to]});
-  }
-
-  bool are_linked_below(const LinkColumns& columns, const std::set<std::string_view>& names) const {
-    CsvSplitter splitter(source_);
-    for (CsvRow row; splitter.next(row);) {
-      if (row.at <= columns.top.at || row.fields == columns.top.fields) continue;
-      if (names.contains(row[columns.from]) || names.contains(row[columns.to])) return true;
-    }
-    return false;
-  }
-
-  /// Sorting a sheet can move its header down among the links.
-  void refuse_links_above(const LinkColumns& columns) const {
-    std::set<std::string_view> names;
-    for (const CsvRow& row : rows_) {
-      const bool fills_table = row.filled_width() >= columns.top.filled_width() && !row[columns.from].empty();
-      if (row.at < columns.top.at && fills_table) names.insert({row[columns.from], row[columns.to]});
-    }
-    if (!names.empty() && are_linked_below(columns, names)) {
-      source_.fail(columns.top.at, "the header {} has links above it. Move it to the top",
-                   quoted(columns.top));
-    }
-  }
-
-  const Source& source_;
-  Rows rows_;
-  bool is_csv_;
-};
+  return {from, to, {top, table.sample.end()}, false};
+}
 
 }  // namespace
 
-LinkColumns find_link_columns(const Source& source, std::span<const CsvRow> rows) {
-  return LinkColumnFinder(source, rows, true).find();
+bool has_link_titles(const Table& table) {
+  return under_usual_titles(table) ||
+         (!table.source.columns.empty() && !is_digit(table.source.columns[0]) &&
+          under_titles(table, requested_titles(table.source), requested_columns));
 }
 
-std::optional<LinkColumns> find_named_columns(const Source& source, Rows rows) {
-  // In a list of links, a later "from to" is just a link.
-  return LinkColumnFinder(source, source.columns.empty() ? rows.first(1) : rows, false).find_named();
+LinkColumns find_link_columns(const Table& table) {
+  const Source& source = table.source;
+  if (source.columns.empty()) {
+    const std::size_t first = first_filled_column(table.sample);
+    const std::optional<LinkColumns> usual = under_usual_titles(table);
+    return usual ? *usual : without_titles(table, first, first + 1);
+  }
+  const Titles titles = requested_titles(source);
+  if (const NodeIndex from = decimal_name(titles[0]), to = decimal_name(titles[1]);
+      from != no_node && to != no_node) {
+    if (const auto usual = under_usual_titles(table)) return {from - 1U, to - 1U, usual->rows, true};
+    LinkColumns columns = without_titles(table, from - 1, to - 1);
+    // pandas leaves the title of its index empty, and numbers the columns that have none.
+    const bool is_frame = columns.top()[0].empty() && columns.top()[1] == "0" && columns.top()[2] == "1";
+    columns.has_header = is_frame || words_above_numbers(columns.rows) == 1;
+    return columns;
+  }
+  if (const auto columns = under_titles(table, titles, requested_columns)) return *columns;
+  const Offset at = std::ranges::max_element(table.sample, {}, &Row::width)->at;
+  source.fail(at, "no header has both '{}' and '{}'; this row has '{}'. Correct --columns", titles[0],
+              titles[1], source.quote(at));
 }
 
-bool has_word_above_numbers(Rows table) {
-  const CsvRow& top = table.front();
-  if (table.size() == 1 || std::ranges::any_of(top.fields, is_number)) return false;
-  for (std::size_t column = 0; column < top.fields.size(); ++column) {
-    const auto holds_number = [&](const CsvRow& row) { return is_number(row[column]); };
-    if (!means_no_number(top[column]) && std::ranges::all_of(table.subspan(1), holds_number)) return true;
+std::size_t words_above_numbers(std::span<const Row> rows) {
+  const auto is_number = [](std::string_view cell) { return parse_number(cell).has_value(); };
+  if (std::ranges::any_of(rows.front().cells, is_number)) return 0;
+  for (std::size_t column = 0; column < rows.front().cells.size(); ++column) {
+    const auto has_number = [&](const Row& row) { return is_number(row[column]); };
+    const auto numbers = std::ranges::find_if(rows, has_number);
+    if (!means_no_number(rows.front()[column]) && rows.end() - numbers >= numbers - rows.begin() &&
+        std::all_of(numbers, rows.end(), has_number))
+      return numbers - rows.begin();
   }
-  return false;
-}
-
-bool numbers_its_columns(const CsvRow& row, std::size_t first) {
-  for (std::size_t column = first; column < row.fields.size(); ++column) {
-    if (decimal_name(row[column]) != column - first) return false;
-  }
-  return true;
-}
-
-void refuse_matrix(const Source& source, Rows table, std::size_t first) {
-  const std::size_t width = std::max(table.front().filled_width(), first) - first;
-  if (width < 3 || table.size() < 2) return;
-  // Of a large matrix only the first rows are at hand, less any title.
-  const bool square = table.size() == width || (table.size() < width && 2 * table.size() > sampled_rows);
-  bool zero_diagonal = square, only_bits = square || width > 3;
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    zero_diagonal &= parse_number(table[i][first + i]) == 0.0;
-    for (std::size_t j = first; only_bits && j < first + width; ++j) {
-      const std::optional<double> entry = parse_number(table[i][j]);
-      only_bits = entry == 0.0 || entry == 1.0;
-    }
-  }
-  if (zero_diagonal || only_bits) {
-    source.fail(table.front().at, "this looks like an adjacency matrix. Write one link in each row");
-  }
+  return 0;
 }
 
 }  // namespace elect

@@ -5,93 +5,109 @@
 #include <vector>
 
 #include "elect/io/tables/decimal_marks.hpp"
+#include "elect/io/tables/separator.hpp"
 
 namespace elect {
 namespace {
 
-Columns weight_candidates(const CsvRow& row) {
+Columns weight_titles(const Row& row) {
   const Columns columns = columns_titled(row, {"weight", "weights", "nodeweight"});
   return columns.empty() ? columns_titled(row, {"w", "value"}) : columns;
 }
 
-Columns name_titles(const CsvRow& row) {
-  return columns_titled(row, {"name", "node", "id", "nodeid", "nodename", "vertex"});
+Columns name_titles(const Row& row) {
+  const Columns columns = columns_titled(row, {"name", "node", "id", "nodeid", "nodename", "vertex"});
+  return columns.empty() ? columns_titled(row, {"label"}) : columns;
 }
 
-bool has_number(const CsvRow& row) {
-  return std::ranges::any_of(
-      row.fields, [](std::string_view field) { return parse_with_either_mark(field).has_value(); });
-}
+bool is_weight(std::string_view cell) { return parse_with_either_mark(cell).has_value(); }
 
-/// One usual title is weak evidence: "Weights, May" is a title, and "w,3" gives the weight of a node called
-/// w.
-std::span<const CsvRow>::iterator find_header(std::span<const CsvRow> rows) {
-  const auto with_both_titles = std::ranges::find_if(
-      rows, [](const CsvRow& row) { return !name_titles(row).empty() && !weight_candidates(row).empty(); });
-  if (with_both_titles != rows.end()) return with_both_titles;
-  for (auto row = rows.begin(); rows.end() - row > 1; ++row) {
-    const Columns weights = weight_candidates(*row);
-    if (!weights.empty() && row->filled_width() > 1 && !has_number(*row) &&
-        parse_with_either_mark(row[1][weights.front()]))
-      return row;
-  }
-  return rows.end();
-}
-
-bool names_a_node(std::span<const CsvRow> rows, std::size_t column, const Network& network) {
+std::size_t count_named(std::span<const Row> rows, std::size_t column, const Network& network) {
   std::vector<std::string_view> names;
-  for (const CsvRow& row : rows) names.push_back(row[column]);
-  return std::ranges::any_of(network.find(names), [](NodeIndex node) { return node != no_node; });
+  for (const Row& row : rows) names.push_back(row[column]);
+  return names.size() - std::ranges::count(network.find(names), no_node);
 }
 
-Columns name_candidates(const CsvRow& header, std::span<const CsvRow> rows, const Network& network) {
-  Columns columns = name_titles(header);
-  if (columns.empty()) return columns_titled(header, {"label"});
-  if (columns.size() > 1) {
-    std::erase_if(columns, [&](std::size_t column) { return !names_a_node(rows, column, network); });
-  }
-  return columns;
+/// The row with both usual titles, or else the last before the numbers start.
+const Row* find_header(std::span<const Row> rows) {
+  const auto titled = std::ranges::find_if(
+      rows, [](const Row& row) { return !name_titles(row).empty() && !weight_titles(row).empty(); });
+  if (titled != rows.end()) return &*titled;
+  const auto numbers = std::ranges::find_if(
+      rows, [](const Row& row) { return row.width() > 1 && std::ranges::any_of(row.cells, is_weight); });
+  return numbers == rows.begin() || numbers == rows.end() || numbers[-1].width() < 2 ? nullptr : &numbers[-1];
 }
 
 }  // namespace
 
-bool WeightColumns::is_heading(const CsvRow& row) const {
-  return header &&
+bool WeightColumns::is_heading(const Row& row) const {
+  return header != nullptr &&
          (row.at == header->at || (row.at < header->at && (row[name].empty() || row[weight].empty())));
 }
 
-bool WeightColumns::is_too_wide(const CsvRow& row) const {
-  const bool fits_header = header && row.fields.size() <= header->width;
-  return row.filled_width() > (fits_header ? header->filled_width : std::max(name, weight) + 1);
+bool WeightColumns::is_too_wide(const Row& row) const {
+  const bool fits_header = header != nullptr && row.cells.size() <= header->cells.size();
+  return row.width() > (fits_header ? header->width() : std::max(name, weight) + 1);
 }
 
-WeightColumns find_weight_columns(const Source& source, const Network& network) {
-  CsvSplitter splitter(source);
-  const std::vector<CsvRow> sample = sample_rows(splitter);
-  const std::span<const CsvRow> rows = sample;
-
-  const auto header = find_header(rows);
-  if (header == rows.end()) {
-    const std::size_t first = first_filled_column(rows);
-    return {.name = first, .weight = first + 1};
-  }
-  const std::span<const CsvRow> body(header + 1, rows.end());
-  const Columns weights = weight_candidates(*header);
-  Columns names = name_candidates(*header, body, network);
-  if (const std::size_t first = first_filled_column(body);
-      names.empty() && header->filled_width() == first + 2) {
-    if (weights.front() != first) {
-      names = {first};
-    } else if (!parse_with_either_mark(
-                   body.front()[first + 1])) {  // Above two numbers it may yet be a title.
-      names = {first + 1};
+char weight_separator(const Source& source, const Network& network) {
+  char best = ',';
+  std::pair<std::size_t, std::size_t> most;
+  for (const char separator : possible_separators(source, Syntax::csv)) {
+    const Table table(source, Syntax::csv, separator);
+    std::vector<std::string_view> cells;
+    for (const Row& row : table.sample) {
+      if (row.width() > 1)
+        std::ranges::copy_if(row.cells, std::back_inserter(cells),
+                             [](std::string_view cell) { return !cell.empty(); });
     }
+    if (cells.empty()) continue;
+    // Digits after a decimal comma may name a node too, but they leave the first cell whole.
+    const auto is_whole = [](std::string_view cell) {
+      return cell.find_first_of(";\t|") == std::string_view::npos;
+    };
+    const std::pair<std::size_t, std::size_t> fit(
+        cells.size() - std::ranges::count(network.find(cells), no_node),
+        std::ranges::count_if(cells, is_whole));
+    if (fit > most) std::tie(best, most) = std::tie(separator, fit);
   }
-  if (names.size() != 1 || weights.size() != 1) {
-    source.fail(header->at, "the columns are ambiguous. Call exactly one of them '{}'",
-                weights.size() != 1 ? "weight" : "name', and no other 'id' or 'node");
+  return best;
+}
+
+WeightColumns find_weight_columns(const Table& table, const Network& network) {
+  const Row* header = find_header(table.sample);
+  const std::span<const Row> body(header == nullptr ? table.sample.data() : header + 1,
+                                  table.sample.data() + table.sample.size());
+  const std::size_t first = first_filled_column(body);
+  const WeightColumns usual{first, first + 1}, swapped{first + 1, first, header};
+  if (header == nullptr) return usual;
+  Columns names = name_titles(*header), weights = weight_titles(*header);
+  if (names.size() > 1)
+    std::erase_if(names, [&](std::size_t column) { return count_named(body, column, network) == 0; });
+  if (names.size() == 1 && weights.size() == 1) return {names[0], weights[0], header};
+  if (header->width() == first + 2 && names.size() + weights.size() < 2) {
+    // "Weights, May" may be a title, and "w,heavy" the row of a node, so only a title for the names decides.
+    const auto fits = [&](const WeightColumns& columns) {
+      const std::size_t named = count_named(body, columns.name, network);
+      std::vector<std::string_view> distinct;
+      for (const Row& row : body) distinct.push_back(row[columns.name]);
+      std::ranges::sort(distinct);
+      return named >= std::min<std::size_t>(body.size(), network.node_count()) &&
+             std::ranges::adjacent_find(distinct) == distinct.end() && is_weight(body[0][columns.weight]);
+    };
+    if (!names.empty()) return names[0] == first ? WeightColumns{first, first + 1, header} : swapped;
+    if (weights == Columns{first + 1} && count_named({header, 1}, first, network) == 0)
+      return {first, first + 1, header};
+    if (!fits(swapped)) return usual;
+    if (!fits(usual) ||
+        std::ranges::all_of(body, [&](const Row& row) { return row[first] == row[first + 1]; }))
+      return swapped;
+  } else if (weights.empty() && name_titles(*header).empty()) {
+    return usual;
   }
-  return {names.front(), weights.front(), {{header->at, header->fields.size(), header->filled_width()}}};
+  table.source.fail(header->at,
+                    "the columns are ambiguous. Call exactly one of them 'weight', and one 'name', with no "
+                    "other 'id' or 'node'");
 }
 
 }  // namespace elect

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <string>
 
-#include "elect/io/tables/csv.hpp"
 #include "elect/io/tables/decimal_marks.hpp"
 #include "elect/io/tables/weight_columns.hpp"
 #include "elect/support/text.hpp"
@@ -19,10 +18,16 @@ std::string why_no_number(std::string_view text) {
   return fmt::format("is not a number: '{}'. Write it like 1234.5, with no unit", excerpt(text));
 }
 
+bool is_digits(std::string_view cell) { return !cell.empty() && std::ranges::all_of(cell, is_digit); }
+
 class WeightFileReader {
  public:
   WeightFileReader(const Source& source, const Network& network)
-      : source_(source), network_(network), splitter_(source), marks_(splitter_.separator()) {}
+      : source_(source),
+        network_(network),
+        table_(source, Syntax::csv, weight_separator(source, network)),
+        splitter_(table_.rows()),
+        marks_(table_.separator == ',') {}
 
   std::vector<double> read() {
     read_entries();
@@ -51,13 +56,21 @@ class WeightFileReader {
   };
 
   void read_entries() {
-    const WeightColumns columns = find_weight_columns(source_, network_);
-    for (CsvRow row; splitter_.next(row);) {
-      if (columns.is_heading(row)) continue;
+    const WeightColumns columns = find_weight_columns(table_, network_);
+    std::size_t fewest_cells = SIZE_MAX;
+    std::vector<std::pair<std::size_t, std::size_t>> split_numbers;  // Entries and their counts of cells.
+    for (Row row; splitter_.next(row);) {
+      if (columns.is_heading(row) || (table_.is_comment(row) && !parse_with_either_mark(row[columns.weight])))
+        continue;
+      fewest_cells = std::min(fewest_cells, row.width() > 1 ? row.cells.size() : SIZE_MAX);
+      if (table_.separator == ',' && is_digits(row[columns.weight]) && is_digits(row[columns.weight + 1]))
+        split_numbers.emplace_back(entries_.size(), row.cells.size());
       names_.push_back(row[columns.name]);
       entries_.push_back({row.at, trim(row[columns.weight]), columns.is_too_wide(row)});
       marks_.observe(entries_.back().weight);
     }
+    // Beside "c,3", the row "a,1,5" may have a decimal comma, whatever the header says.
+    for (const auto& [entry, cells] : split_numbers) entries_[entry].too_wide |= cells > fewest_cells;
     nodes_ = network_.find(names_);
   }
 
@@ -65,12 +78,8 @@ class WeightFileReader {
     if (!entry.too_wide) return;
     source_.fail(entry.at,
                  "the columns of '{}' are ambiguous. Give every column a header, with 'name' and 'weight' "
-                 "among them, and put a field with a comma in double quotes",
-                 excerpt(line_from(entry.at)));
-  }
-
-  std::string_view line_from(Offset at) const {
-    return source_.text().substr(at, source_.text().find('\n', at) - at);
+                 "among them, give every row as many cells, and put one with a comma in double quotes",
+                 source_.quote(entry.at));
   }
 
   double weight_of(NodeIndex node, const Entry& entry) const {
@@ -115,19 +124,14 @@ class WeightFileReader {
     const Entry& entry = entries_[*stray];
     refuse_if_too_wide(entry);
     throw InputError("{}. The name '{}' on line {} matches no node{}", cause, excerpt(names_[*stray]),
-                     source_.line_at(entry.at), advice_on(names_[*stray], entry));
-  }
-
-  static std::string_view advice_on(std::string_view name, const Entry& entry) {
-    if (entry.weight.empty()) return "; put a comma, semicolon or tab between name and weight";
-    // Otherwise the message could show two names that look the same.
-    const bool is_ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
-    return is_ascii ? "" : "; names must match byte for byte, and accents can be encoded in two ways";
+                     source_.line_at(entry.at),
+                     entry.weight.empty() ? "; put a comma, semicolon or tab between name and weight" : "");
   }
 
   const Source& source_;
   const Network& network_;
-  CsvSplitter splitter_;
+  Table table_;
+  RowSplitter splitter_;
   DecimalMarks marks_;
   // One element for each row. Names stand apart so that the network can look them all up in one pass.
   std::vector<std::string_view> names_;

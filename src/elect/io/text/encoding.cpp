@@ -3,6 +3,7 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <cstdint>
 #include <memory>
 
@@ -29,6 +30,15 @@ std::string to_utf8(const std::string& name, std::string bytes, const std::strin
                      1 + std::count(text.get(), out, '\n'), static_cast<unsigned char>(*in), encoding);
   }
   return {text.get(), out};
+}
+
+bool is_utf8(std::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  for (const auto* next = bytes.begin(); next != bytes.end();) {
+    const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
+    if (code == 0 || code == utf::illegal || code == utf::incomplete) return false;
+  }
+  return true;
 }
 
 }  // namespace elect

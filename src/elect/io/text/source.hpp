@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "elect/support/error.hpp"
+#include "elect/support/words.hpp"
 
 namespace elect {
 
@@ -33,6 +34,12 @@ class Source {
 
   std::size_t line_at(Offset offset) const;
 
+  /// For formats in which lines matter. Joining files can leave a byte order mark in the middle of one.
+  void refuse_inner_mark() const;
+
+  /// The rest of the line, short enough for a message.
+  std::string quote(Offset offset) const;
+
   template <class... Args>
   [[noreturn]] void fail(Offset offset, fmt::format_string<Args...> cause, Args&&... args) const {
     throw InputError("{}, line {}: {}", name_, line_at(offset),
@@ -41,19 +48,16 @@ class Source {
 
   template <class Visit>
   void for_each_line(Visit visit) const {
-    for (std::string_view rest = text_; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      visit(line);
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    }
+    for (std::string_view rest = text_; !rest.empty();) visit(take_line(rest));
   }
 
-  std::string columns;  ///< As in LoadOptions.
+  std::string columns, separator, lattice;  ///< As in LoadOptions.
 
  private:
   std::string name_;
   std::string text_;
   std::size_t first_line_;
+  Offset inner_mark_ = npos;
 };
 
 }  // namespace elect

@@ -1,4 +1,4 @@
-#include "elect/io/text/graph_lines.hpp"
+#include "elect/io/numbered/graph_lines.hpp"
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,10 +14,10 @@
 namespace elect {
 namespace {
 
-bool is_space(char c) { return is_blank(c) || c == '\n'; }
-bool is_label_byte(char c) {
-  return !is_space(c) && std::string_view("()[]:;,").find(c) == std::string_view::npos;
-}
+constexpr auto is_space = [](char c) { return is_blank(c) || c == '\n'; };
+constexpr auto is_label_byte = [](char c) {
+  return !is_space(c) && c != '(' && c != ')' && c != '[' && c != ']' && c != ':' && c != ';' && c != ',';
+};
 
 struct Clade {
   NodeIndex parent;
@@ -81,10 +84,19 @@ class NewickParser {
     return clades_.size() - 1;
   }
 
+  /// Programs that wrap lines at a fixed width break labels and numbers.
+  std::string take_wrapped_word() {
+    std::string word(take_while(rest_, is_label_byte));
+    while (rest_.size() > 1 && rest_[0] == '\n' && is_label_byte(rest_[1])) {
+      rest_.remove_prefix(1);
+      word += take_while(rest_, is_label_byte);
+    }
+    return word;
+  }
+
   std::string take_label() {
     skip_filler();
-    if (!rest_.starts_with('\'') && !rest_.starts_with('"'))
-      return std::string(take_while(rest_, is_label_byte));
+    if (!rest_.starts_with('\'') && !rest_.starts_with('"')) return take_wrapped_word();
     const Offset start = here();
     const char quote = rest_.front();
     std::string label;
@@ -93,19 +105,25 @@ class NewickParser {
       label += take_while(rest_, [&](char c) { return c != quote; });
       if (rest_.empty()) fail(start, "an unclosed quote opens", "Write a quote inside quotes twice");
       rest_.remove_prefix(1);
-      if (!rest_.starts_with(quote)) return label;
+      if (!rest_.starts_with(quote)) break;
       label += quote;
     }
+    std::erase(label, '\n');
+    return label;
   }
 
   void read_label_and_length(NodeIndex clade) {
     clades_[clade].label = take_label();
     if (!take(':')) return;
     skip_filler();
-    const std::string_view length = take_while(rest_, is_label_byte);
+    const Offset start = here();
+    const std::string length = take_wrapped_word();
     clades_[clade].length = parse_number(length);
+    // Extended Newick may add a support and an inheritance probability.
+    for (int more = 0; more < 2 && clades_[clade].label.find('#') != npos && take(':'); ++more)
+      take_wrapped_word();
     if (!clades_[clade].length && !means_no_number(length)) {
-      fail(source_.offset_of(length), fmt::format("the branch length '{}' is not a number", excerpt(length)),
+      fail(start, fmt::format("the branch length '{}' is not a number", excerpt(length)),
            "Check for a missing comma, and put a label with a colon in single quotes");
     }
   }
@@ -141,30 +159,54 @@ std::optional<double> support_of(const Clade& clade) {
                         : std::nullopt;
 }
 
-/// Extended Newick repeats a tag such as #H1 to join branches.
-bool is_hybrid(std::string_view label) {
-  const std::size_t mark = label.rfind("#H");
-  return mark != std::string_view::npos && decimal_name(label.substr(mark + 2)) != no_node;
+/// Extended Newick mentions a hybrid once for each parent, with a tag such as #H1 or #LGT2. Leaves the label
+/// with the first mention, and returns that for each of the others.
+std::map<NodeIndex, NodeIndex> join_hybrids(const Source& source, std::vector<Clade>& clades) {
+  std::map<std::string, std::vector<NodeIndex>> mentions;
+  for (NodeIndex clade = 0; clade < clades.size(); ++clade) {
+    const std::string& label = clades[clade].label;
+    if (const std::size_t mark = label.rfind('#'); mark != npos && is_digit(label.back()))
+      mentions[label.substr(mark)].push_back(clade);
+  }
+  std::map<NodeIndex, NodeIndex> first_mention;
+  for (const auto& [tag, group] : mentions) {
+    if (group.size() == 1) continue;
+    std::set<std::string> names;
+    std::size_t with_children = 0;
+    for (const NodeIndex clade : group) {
+      const std::string& label = clades[clade].label;
+      if (label != tag) names.insert(label.substr(0, label.size() - tag.size()));
+      with_children += clades[clade].is_inner;
+    }
+    if (names.size() > 1 || with_children > 1) {
+      if (is_digit(tag[1])) continue;  // Sample names and PAML's classes of branches end like this too.
+      source.fail(clades[group[1]].at,
+                  "the hybrid {} has two names, or two lists of children. Give each hybrid its own tag",
+                  excerpt(tag));
+    }
+    clades[group[0]].label = names.empty() ? tag : *names.begin();
+    for (const NodeIndex clade : std::span(group).subspan(1)) first_mention[clade] = group[0];
+  }
+  return first_mention;
 }
 
 }  // namespace
 
 void read_newick(const Source& source, NetworkBuilder& builder) {
-  const std::vector<Clade> clades = NewickParser(source).parse();
+  std::vector<Clade> clades = NewickParser(source).parse();
+  const std::map<NodeIndex, NodeIndex> first_mention = join_hybrids(source, clades);
   boost::unordered_flat_map<std::string_view, NodeIndex, std::hash<std::string_view>> uses;
-  for (const Clade& clade : clades) ++uses[clade.label];
-  const bool all_are_named = uses.size() == clades.size() && !uses.contains("");
+  for (NodeIndex clade = 0; clade < clades.size(); ++clade) {
+    if (!clades[clade].label.empty() && !first_mention.contains(clade)) ++uses[clades[clade].label];
+  }
+  const bool all_are_named = uses.size() + first_mention.size() == clades.size();
   const auto support_in = [&](const Clade& clade) {
     return all_are_named ? std::nullopt : support_of(clade);
   };
   for (const Clade& clade : clades) {
     if (support_in(clade)) --uses[clade.label];
   }
-  for (const Clade& clade : clades) {
-    if (is_hybrid(clade.label)) {
-      source.fail(clade.at, "'{}' marks a hybrid in extended Newick, which is not read. Export an edge list",
-                  excerpt(clade.label));
-    }
+  const auto add_node = [&](const Clade& clade) {
     const std::optional<double> support = support_in(clade);
     const bool is_named = !clade.label.empty() && !support && uses.at(clade.label) == 1;
     std::string name = is_named ? clade.label : fmt::format("n{}", builder.node_count() + 1);
@@ -176,7 +218,15 @@ void read_newick(const Source& source, NetworkBuilder& builder) {
       builder.set_property(node, "label", clade.label, clade.at);
     }
     if (clade.length) builder.set_number(node, "length", *clade.length);
-    if (clade.parent != no_node) builder.link(clade.parent, node, clade.at);
+    return node;
+  };
+  std::vector<NodeIndex> nodes;
+  for (const Clade& clade : clades) {
+    const auto first = first_mention.find(nodes.size());
+    nodes.push_back(first == first_mention.end() ? add_node(clade) : nodes[first->second]);
+    if (clade.parent == no_node) continue;
+    builder.link(nodes[clade.parent], nodes.back(), clade.at);
+    if (clade.length) builder.set_link_number("length", *clade.length);
   }
 }
 

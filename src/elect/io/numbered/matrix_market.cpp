@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "elect/io/numbered/line_words.hpp"
 #include "elect/io/readers.hpp"
 #include "elect/support/text.hpp"
 #include "elect/support/words.hpp"
@@ -9,19 +10,16 @@
 namespace elect {
 namespace {
 
-/// A node costs memory though it takes no room in the file, so a size line alone could exhaust it.
-constexpr std::uint64_t max_nodes_without_entries = 1'000'000;
-
 class MatrixMarketReader {
  public:
   MatrixMarketReader(const Source& source, NetworkBuilder& builder) : source_(source), builder_(builder) {}
 
   void read() {
     source_.for_each_line([&](std::string_view line) {
-      line_ = rest_ = trim(line);
-      if (line_.empty()) return;
+      words_ = {source_, line};
+      if (words_.line().empty()) return;
       if (!has_banner_) return read_banner();
-      if (line_.starts_with('%')) return;
+      if (words_.line().starts_with('%')) return;
       size_line_.empty() ? read_size() : read_entry();
     });
     if (entries_ < promised_entries_) {
@@ -30,21 +28,16 @@ class MatrixMarketReader {
                    with_commas(promised_entries_), with_commas(entries_));
     }
     // Only now is the claimed size known to be real.
-    for (std::uint64_t row = 1; row <= size_; ++row) builder_.mention_node(std::to_string(row), 0);
+    add_numbered_nodes(builder_, size_);
     if (zeros_ > 0 && !is_array_)
       builder_.note(fmt::format("took {} as no link", counted(zeros_, "explicit zero")));
   }
 
  private:
-  Offset at() const { return source_.offset_of(line_); }
-
-  std::string_view take_word() {
-    take_while(rest_, is_blank);
-    return take_while(rest_, [](char c) { return !is_blank(c); });
-  }
+  Offset at() const { return words_.at(); }
 
   std::string_view take_choice(std::initializer_list<std::string_view> choices) {
-    const std::string_view word = take_word();
+    const std::string_view word = words_.take();
     for (const std::string_view choice : choices) {
       if (same_word(word, choice)) return choice;
     }
@@ -56,7 +49,7 @@ class MatrixMarketReader {
 
   void read_banner() {
     // Network Repository writes one percent sign.
-    take_while(rest_, [](char c) { return c == '%'; });
+    take_while(words_.rest(), [](char c) { return c == '%'; });
     take_choice({"MatrixMarket"});
     take_choice({"matrix"});
     is_array_ = take_choice({"coordinate", "array"}) == "array";
@@ -69,20 +62,11 @@ class MatrixMarketReader {
     has_banner_ = true;
   }
 
-  std::uint64_t take_whole(std::string_view what, std::uint64_t least, std::uint64_t most) {
-    const std::string_view word = take_word();
-    const double number = parse_number(word).value_or(-1);
-    if (number < least || number > most || number != static_cast<std::uint64_t>(number)) {
-      source_.fail(at(), "the {} must be a whole number from {} to {}, not '{}'", what, least,
-                   with_commas(most), excerpt(word));
-    }
-    return number;
-  }
-
   void read_size() {
-    size_line_ = line_;
-    size_ = take_whole("number of rows", 1, max_nodes);
-    if (const std::uint64_t columns = take_whole("number of columns", 1, max_nodes); columns != size_) {
+    size_line_ = words_.line();
+    size_ = words_.take_whole("number of rows", 1, max_nodes);
+    if (const std::uint64_t columns = words_.take_whole("number of columns", 1, max_nodes);
+        columns != size_) {
       source_.fail(
           at(),
           "the matrix is {} by {}, but an adjacency matrix is square. If rows and columns are two kinds of "
@@ -91,14 +75,11 @@ class MatrixMarketReader {
     }
     row_ = first_stored_row();
     const std::uint64_t height = size_ - row_;
-    promised_entries_ = !is_array_               ? take_whole("number of entries", 0, max_edges)
+    promised_entries_ = !is_array_               ? words_.take_whole("number of entries", 0, max_edges)
                         : symmetry_ == "general" ? size_ * size_
                                                  : height * (height + 1) / 2;
     require_line_end();
-    if (size_ > 2 * promised_entries_ + max_nodes_without_entries) {
-      source_.fail(at(), "{} with so few entries are past the limit of {} without a link",
-                   counted(size_, "row"), counted(max_nodes_without_entries, "node"));
-    }
+    require_real_size(source_, at(), size_, promised_entries_);
   }
 
   /// An array runs down each column in turn, and a symmetric one holds only the lower triangle.
@@ -112,14 +93,16 @@ class MatrixMarketReader {
                    with_commas(promised_entries_), source_.line_at(source_.offset_of(size_line_)));
     }
     if (!is_array_) {
-      row_ = take_whole("row", 1, size_) - 1;
-      column_ = take_whole("column", 1, size_) - 1;
+      row_ = words_.take_whole("row", 1, size_) - 1;
+      column_ = words_.take_whole("column", 1, size_) - 1;
     }
+    const std::string_view value = words_.rest();
     bool is_link = numbers_per_value_ == 0;
     for (int i = 0; i < numbers_per_value_; ++i) is_link |= take_nonzero();
     // Network Repository has patterns with weights.
     if (numbers_per_value_ > 0) require_line_end();
     if (is_link) builder_.link(row_, column_, at());
+    if (is_link && !value.empty()) builder_.set_link_property("weight", value);
     zeros_ += !is_link;
     if (is_array_ && ++row_ == size_) {
       ++column_;
@@ -128,26 +111,28 @@ class MatrixMarketReader {
   }
 
   bool take_nonzero() {
-    const std::string_view word = take_word();
+    const std::string_view word = words_.take();
     if (means_infinity(word)) return true;
     // The exponent cannot make a zero. It may be Fortran's 1D0, or too small for a double.
     const std::size_t exponent = word.find_first_of("eEdD");
     const auto mantissa = parse_number(word.substr(0, exponent));
     if (!mantissa || (exponent != std::string_view::npos && !parse_number(word.substr(exponent + 1)))) {
-      source_.fail(at(), "expected a value such as 1.5 in '{}', but found '{}'", excerpt(line_),
+      source_.fail(at(), "expected a value such as 1.5 in '{}', but found '{}'", excerpt(words_.line()),
                    excerpt(word));
     }
     return *mantissa != 0;
   }
 
   void require_line_end() {
-    if (!take_word().empty())
-      source_.fail(at(), "'{}' has more numbers than the first line's kind of matrix allows", excerpt(line_));
+    if (!words_.take().empty())
+      source_.fail(at(), "'{}' has more numbers than the first line's kind of matrix allows",
+                   excerpt(words_.line()));
   }
 
   const Source& source_;
   NetworkBuilder& builder_;
-  std::string_view line_, rest_, size_line_, symmetry_;
+  LineWords words_{source_, {}};
+  std::string_view size_line_, symmetry_;
   bool has_banner_ = false, is_array_ = false;
   int numbers_per_value_ = 0;
   std::uint64_t size_ = 0, promised_entries_ = 0, entries_ = 0, zeros_ = 0;

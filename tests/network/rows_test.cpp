@@ -1,4 +1,4 @@
-#include "elect/io/tables/csv.hpp"
+#include "elect/io/tables/rows.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,12 +7,12 @@
 namespace elect {
 namespace {
 
-std::string fields_of(const std::string& text) {
+std::string fields_of(const std::string& text, char separator = ',') {
   const Source source("a.csv", text);
-  CsvSplitter splitter(source);
+  RowSplitter splitter(source, Syntax::csv, separator);
   std::string fields;
-  for (CsvRow row; splitter.next(row); fields += '/') {
-    for (const std::string_view field : row.fields) fields += fmt::format("[{}]", field);
+  for (Row row; splitter.next(row); fields += '/') {
+    for (const std::string_view field : row.cells) fields += fmt::format("[{}]", field);
   }
   return fields;
 }
@@ -21,13 +21,12 @@ TEST(Csv, SplitsFields) {
   const std::pair<const char*, const char*> cases[] = {
       {"", ""},
       {"\uFEFFa, b\r\n\r\n,\rc,", "[a][b]/[c][]/"},
-      {"\ta b\t\"c\"\n", "[][a b][c]/"},
       {"\"a;\n\"\"b\"\"\" , \" c\",5\" disk", "[a;\n\"b\"][ c][5\" disk]/"},
       {"sep=,\na;b,c", "[a;b][c]/"},
-      {"Title, 2\na;0,5\nb;1,5", "[Title, 2]/[a][0,5]/[b][1,5]/"},
       {"id,tags\na,x;y", "[id][tags]/[a][x;y]/"},
   };
   for (const auto& [text, fields] : cases) EXPECT_EQ(fields_of(text), fields);
+  EXPECT_EQ(fields_of("\ta b\t\"c\"\n", '\t'), "[][a b][c]/");
 }
 
 TEST(Csv, RefusesBrokenQuotes) {
