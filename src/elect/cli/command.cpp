@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <new>
+#include <sstream>
 #include <system_error>
 
 #include "elect/cli/mpi.hpp"
@@ -46,7 +47,9 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
   try {
     parser.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    parser.exit(request);
+    std::ostringstream answer;
+    parser.exit(request, answer);
+    emit(answer.str());
     return Exit::done;
   } catch (const CLI::ExtrasError&) {
     throw InputError("unknown {} '{}'; --help lists the commands and options",
@@ -58,7 +61,7 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
   for (const Command& command : commands) {
     if (parser.got_subcommand(command.name)) return command.run(program);
   }
-  fmt::print(stderr, "{}", parser.help());
+  show_on_standard_error(parser.help());
   return Exit::bad_input;
 }
 
@@ -86,6 +89,7 @@ Option& option_named(Options& options, std::string_view names) {
 }
 
 int run_program(int argc, const char* const* argv, Catalog catalog) {
+  reserve_standard_descriptors();
   handle_signals();
   try {
     const Exit status = parse_and_run(argc, argv, {argv[0], std::move(catalog)});

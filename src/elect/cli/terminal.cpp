@@ -1,5 +1,6 @@
 #include "elect/cli/terminal.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -9,21 +10,31 @@
 #include <utility>
 
 #include "elect/cli/mpi.hpp"
+#include "elect/os/descriptor.hpp"
 #include "elect/report/table.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect::cli {
 
+void reserve_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // This takes the lowest free number, and can be neither read nor written.
+    if (fcntl(descriptor, F_GETFD) < 0) open("/", O_PATH);
+  }
+}
+
+void show_on_standard_error(std::string_view text) { Descriptor::write_all(STDERR_FILENO, text); }
+
 void emit(std::string_view text) {
   if (!speaks_for_all()) return;
-  fmt::print("{}", text);
-  if (std::fflush(stdout) != 0)
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot write the result");
 }
 
 void tell(std::string_view kind, std::string_view message) {
   // An error may strike one rank alone, as when its machine lacks the file.
-  if (speaks_for_all() || kind == "error") fmt::print(stderr, "{}: {}\n", kind, printable(message));
+  if (speaks_for_all() || kind == "error")
+    show_on_standard_error(fmt::format("{}: {}\n", kind, printable(message)));
 }
 
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
@@ -34,7 +45,7 @@ bool Progress::show(const std::function<std::string()>& status) {
   if (on_terminal_ && Clock::now() - last_drawn_ > std::chrono::milliseconds(200)) {
     last_drawn_ = Clock::now();
     visible_ = true;
-    fmt::print(stderr, "\r{}\x1b[K", status());
+    show_on_standard_error(fmt::format("\r{}\x1b[K", status()));
   }
   return !interrupted();
 }
@@ -51,7 +62,7 @@ bool Progress::show_bar(std::uint64_t done, std::uint64_t total, std::string_vie
 }
 
 void Progress::clear() {
-  if (std::exchange(visible_, false)) std::fputs("\r\x1b[K", stderr);
+  if (std::exchange(visible_, false)) show_on_standard_error("\r\x1b[K");
 }
 
 }  // namespace elect::cli

@@ -10,6 +10,12 @@
 
 namespace elect::cli {
 
+/// Call it first. Otherwise the next file to be opened takes the place of a closed standard output.
+void reserve_standard_descriptors();
+
+/// Ignores failure, which there is nowhere left to report.
+void show_on_standard_error(std::string_view text);
+
 /// Writes a result to standard output at once, and throws if it cannot be written.
 void emit(std::string_view text);
 

@@ -9,6 +9,7 @@ namespace elect {
 
 /// A file that appears whole or not at all. Until `commit`, text goes to a draft beside it, which
 /// the destructor removes. Open it before long work, so that a bad path is refused at once.
+/// A pipe, a device or a file that is open as standard output or error is written to directly.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
@@ -20,6 +21,11 @@ class OutputFile {
 
   void write(std::string_view text);
   void commit();
+
+  /// For a signal handler that cuts the work short. From then on, `commit` replaces no file: it takes a new
+  /// name instead, and says so through `tell`.
+  using Tell = void (*)(std::string_view);
+  static void spare_existing_files(Tell tell);
 
   /// For a signal handler that is about to end the program.
   static void remove_all_drafts();
