@@ -92,6 +92,7 @@ TEST(CsvLinks, RefusesWhatItCouldMisread) {
                                {",a,b\na,0,x\nb,1,0", 2, "'x' is not a number"},
                                {"from,to\n-,-\na,b", 2, "missing value"},
                                {"from,to\n#REF!,b", 2, "missing value"},
+                               {"from,to\na,b;c\nb,c", 2, "one name or several"},
                                {"a,b\nb,c,d", 2, "has 3 columns"},
                                {"source,target\nLee, Ann,b", 2, "double quotes"},
                                {"source,target\na,b\nc,", 3, "column 2 of 'c,' has none"},

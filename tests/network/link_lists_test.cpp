@@ -72,6 +72,7 @@ TEST(LinkLists, RefuseOtherLayouts) {
                                {"\"from\" \"to\"\n\"1\" \"a\" \"b\"", 1, "--columns 2,3"},
                                {"e 1 2\ne 2 3", 1, "DIMACS"},
                                {"1 2 3\n2 1 4\n3 1 4\n4 2 3", 1, "adjacency list"},
+                               {"4\n1 2 3\n2 3 1\n3 4 2", 1, "expected two node names"},
                                {"1 2 3\n2 3", 1, "adjacency list"},
                                {"a,x b,y\nc,z d,w", 1, "--separator space; or --separator comma"},
                                {"a b\nb NA", 2, "missing value"},

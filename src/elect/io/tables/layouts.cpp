@@ -107,7 +107,8 @@ bool fits_grid_of_bits(const LinkColumns& columns) {
 }
 
 bool fits_adjacency_list(const Table& table, const std::optional<LinkList>& list) {
-  if (list && list->widest == 2) return false;  // It would be the same network.
+  if (list && list->widest == 2) return false;                             // It would be the same network.
+  if (table.sample.empty() || table.sample[0].width() == 1) return false;  // It may count the nodes.
   struct Uses {
     bool has_row, is_linked, is_end, is_further;
     std::size_t last_row;

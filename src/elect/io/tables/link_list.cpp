@@ -63,6 +63,7 @@ class LinkListReader {
     }
     require_same_spacing();
     refuse_links_above_header();
+    refuse_lists_of_names();
     note_look_alikes(builder_);
     numbers_.note_unclear();
     list_.starts_apart =
@@ -117,6 +118,7 @@ class LinkListReader {
                    "'{}' may be a missing value or a node. Remove the row, or put the name in double quotes",
                    name);
     }
+    if (table_.is_csv() && name.find(';') != npos) with_semicolons_.emplace_back(name, row.at);
     // This catches "a, b" among "c d", and the adjacency list "a: b c".
     const bool ends_in_mark = std::string_view(",;|:").find(name.back()) != npos && !name.ends_with("::");
     if (!table_.is_csv() && ends_in_mark && source_.columns.empty()) refuse_unclear_names(row);
@@ -195,6 +197,16 @@ class LinkListReader {
       builder_.note(fmt::format("skipped the title above line {}", source_.line_at(top.at)));
   }
 
+  void refuse_lists_of_names() const {
+    for (const auto& [cell, at] : with_semicolons_) {
+      if (std::ranges::any_of(split(cell, ';'),
+                              [&](std::string_view name) { return builder_.find_node(name) != no_node; }))
+        source_.fail(
+            at, "'{}' may be one name or several. Give each link a row, or put the name in double quotes",
+            excerpt(cell));
+    }
+  }
+
   void note_first_row() const {
     const Row& top = columns_.top();
     if (columns_.has_header && !table_.is_csv())
@@ -225,6 +237,7 @@ class LinkListReader {
   LinkList list_;
   std::optional<std::size_t> parent_column_ = find_parent_column();
   LinkNumbers numbers_{table_, columns_, builder_};
+  std::vector<std::pair<std::string, Offset>> with_semicolons_;
   std::size_t links_at_first_nodes_ = 0;
   bool has_spaces_between_tabs_ = false;
   std::optional<Offset> without_tab_, with_third_word_, without_third_word_;  ///< The first such rows.
