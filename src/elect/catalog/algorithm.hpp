@@ -43,7 +43,7 @@ struct Algorithm {
   std::vector<ParameterValue> parameters;  ///< With their defaults.
 
   std::function<Plan(const Request&)> plan;
-  std::function<Plan(const Request&)> plan_under_faults;  ///< If it has another route for faults and loss.
+  Algorithm (*under_faults)() = nullptr;  ///< The algorithm that its name means under faults and loss.
 };
 
 }  // namespace elect

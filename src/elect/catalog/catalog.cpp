@@ -46,19 +46,10 @@ void set_troubles(const ElectionOptions& options, Scenario& scenario) {
                            options.faults.on(*scenario.network, options.weights_encoding)};
 }
 
-void require_fit_for_faults(const ElectionOptions& options) {
-  const auto refuse = [](bool given, std::string_view option, std::string_view reason) {
-    if (given) throw InputError("under --faults {}; leave out {}", reason, option);
-  };
-  refuse(options.reorder, "--reorder", "links are FIFO, as TCP and serial lines are");
-  refuse(!options.initiators.is_all(), "--initiators", "every node starts when it boots");
-  refuse(options.traversal.kind().value_or(TraversalKind::depth_first) != TraversalKind::depth_first,
-         "--traversal", "only dfs fits every part");
-  refuse(!options.rate.is_fair(), "--rate", "the election is the fair one");
-}
-
 Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network>& network,
                  const Shape& shape, const ElectionOptions& options) {
+  if (algorithm.under_faults != nullptr && (!options.faults.empty() || options.loss != 0))
+    return prepare(algorithm.under_faults(), network, shape, options);
   refuse_ignored(std::array{&algorithm}, options);
   require_connected(*network, shape);
   Scenario scenario{
@@ -79,12 +70,9 @@ Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network
   }
 
   set_troubles(options, scenario);
-  const bool other_route = !scenario.is_calm() && algorithm.plan_under_faults;
-  if (other_route) require_fit_for_faults(options);
 
   auto parameters = set_parameters(algorithm.name, algorithm.parameters, options.params);
-  Plan plan = (other_route ? algorithm.plan_under_faults
-                           : algorithm.plan)({*network, shape, scenario, settings, parameters});
+  Plan plan = algorithm.plan({*network, shape, scenario, settings, parameters});
   if (plan.assumes.synchronous) {
     const DelayModel round = DelayModel::constant(1);
     if (!options.delay.empty() && (scenario.delay.least != round.least || scenario.delay.spread != 0))

@@ -80,7 +80,7 @@ class AnyProtocol {
   /// Once its look says that it knows them.
   virtual std::vector<Port> tree_ports(const Memory& state, Turn& turn) const = 0;
 
-  /// The protocol of that `type_tag` within the state, or null.
+  /// The protocol of that `type_tag` within the state, or its settings, or null.
   virtual const void* find_part(const Memory& state, const char* type) const = 0;
 
   virtual void read_state(const Memory& state, Values& values) const = 0;

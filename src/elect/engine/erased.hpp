@@ -87,7 +87,7 @@ class Erased : public AnyProtocol {
   }
 
   const void* find_part(const Memory& state, const char* type) const override {
-    return part_of(view<Protocol>(state), type);
+    return type == &type_tag<SettingsOf<Protocol>> ? &settings_ : part_of(view<Protocol>(state), type);
   }
 
   void read_state(const Memory& state, Values& values) const override {

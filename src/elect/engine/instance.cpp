@@ -145,6 +145,7 @@ class Instance::Call final : public Surroundings {
     step_.changed = Reads::leaders;
     instance_.protocol().wipe(state_.memory, step_.turn);
     state_.started = true;
+    state_.wiped = true;
     state_.view = {.running = notice.boots()};
     state_.sessions.assign(step_.turn.degree, instance_.assumes().sessions ? no_session : first_session);
     if (!notice.boots()) return {"loses its memory"};
@@ -167,11 +168,13 @@ class Instance::Call final : public Surroundings {
     step_.leaders_given_up += changes_role || changes_leader ? 1 : 0;
     view.changed_leader = before.changed_leader || (history.minds && changes_leader);
     const bool turns = history.minds && changes_role && !std::exchange(state_.turncoat, true);
+    const bool new_term = changes_leader || view.names_leader != before.names_leader ||
+                          view.standing.epoch != before.standing.epoch;
+    if (history.former_leader && new_term) view.former = before.standing;
 
     const EpochNumber term = view.standing.epoch;
-    const bool wins = view.leads() && view.standing.settled && (history.last_win || history.every_win) &&
+    const bool wins = view.leads() && view.standing.settled && history.every_win &&
                       !std::ranges::binary_search(state_.wins, term);
-    if (wins && !history.every_win) state_.wins.clear();
     if (wins) state_.wins.insert(std::ranges::upper_bound(state_.wins, term), term);
 
     const Reads changed = wins || turns || view.leads() != before.leads() ? Reads::leaders
@@ -285,7 +288,7 @@ std::vector<Port> Instance::tree_ports(NodeIndex node, const NodeState& state) c
 }
 
 void Instance::read(NodeIndex node, const NodeState& state, Values& values) const {
-  const auto& [standing, names_leader, running, changed_leader] = state.view;
+  const auto& [standing, names_leader, running, changed_leader, former] = state.view;
   std::uint64_t flags = static_cast<std::uint64_t>(standing.role);
   for (const bool flag : {standing.settled, names_leader, running, changed_leader, state.started,
                           state.has_run, state.turncoat, state.complaint != nullptr})
@@ -294,7 +297,10 @@ void Instance::read(NodeIndex node, const NodeState& state, Values& values) cons
                 {flags << 32 | state.noticed, std::uint64_t{standing.members} << 32 | standing.leader,
                  standing.epoch, state.wins.size()});
   values.insert(values.end(), state.wins.begin(), state.wins.end());
-  // The sessions follow from how much it has noticed.
+  if (history_.former_leader)
+    values.insert(values.end(), {static_cast<std::uint64_t>(former.role),
+                                 std::uint64_t{former.members} << 32 | former.leader, former.epoch});
+  // The sessions and `wiped` follow from how much it has noticed.
   protocol_->read_state(state.memory, values);
   for (Port port = 0; port < network().degree(node); ++port) protocol_->read_port(state.memory, port, values);
 }

@@ -54,6 +54,7 @@ struct NodeState {
   bool started = false;  ///< Or has had a message, after which it may not start.
   bool has_run = false;  ///< If so, its next boot is a recovery.
   bool turncoat = false;
+  bool wiped = false;                 ///< It has crashed or booted since the beginning.
   std::uint32_t noticed = 0;          ///< How much of its script is behind it.
   std::vector<LinkSession> sessions;  ///< By port; empty while all are in their first.
   std::vector<EpochNumber> wins;      ///< Sorted.

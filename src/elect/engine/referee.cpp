@@ -12,7 +12,6 @@ Referee::Referee(const Instance& instance, std::uint64_t message_bound)
       message_bound_(instance.specification().must_end() ? message_bound : unbounded),
       message_limit_(message_bound_),
       world_(instance),
-      whole_(std::ranges::any_of(instance.specification().properties(), &Property::while_whole)),
       next_fault_(INFINITY) {
   states_.reserve(world_.size());
   for (NodeIndex node = 0; node < world_.size(); ++node)
@@ -23,7 +22,6 @@ Referee::Referee(const Instance& instance, std::uint64_t message_bound)
 
 Step& Referee::take(NodeIndex node, const Happening& what, const Luck& luck, double now) {
   NodeState& state = states_[node];
-  if (what.stimulus == Stimulus::notice) watch_for_split(instance_.notices(node)[state.noticed]);
   try {
     instance_.step(node, state, what, luck, step_);
   } catch (const HandlerError& error) {
@@ -62,28 +60,14 @@ void Referee::count(NodeIndex node, double now) {
     outcome_.most_leaders = std::max(outcome_.most_leaders, world_.part(node).leaders);
 }
 
-// Only a link that comes back or a crash can leave fewer parts, so it is enough to look before those.
-void Referee::watch_for_split(const FaultNotice& next) {
-  const bool crashes = next.kind == FaultNotice::Kind::crash;
-  if (next.kind == FaultNotice::Kind::up || crashes) has_stayed_whole();
-  lost_links_ = lost_links_ || next.kind == FaultNotice::Kind::down || crashes;
-  whole_ = whole_ && !next.boots();
-}
-
-bool Referee::has_stayed_whole() {
-  if (std::exchange(lost_links_, false)) whole_ = whole_ && world_.is_whole();
-  return whole_;
-}
-
 void Referee::judge() {
   if (!unjudged_) return;
   const Property::Reads changed = *std::exchange(unjudged_, std::nullopt);
   if (!breach_) {
-    World::Finding finding = world_.find_breach(Property::When::always, changed, whole_);
-    if (finding && finding.property->while_whole && !has_stayed_whole())
-      finding = world_.find_breach(Property::When::always, changed);
+    const World::Finding finding = world_.find_breach(Property::When::always, changed);
     if (finding) breach_ = describe(finding, instance_.network());
   }
+  world_.forget_changes();
   if (unmet_ != nullptr && unmet_->reads > changed) return;
   if (!begun_ || !instance_.specification().has(Property::When::eventually_always)) return;
   const World::Finding finding =

@@ -54,8 +54,6 @@ class Referee {
 
  private:
   void count(NodeIndex node, double now);
-  void watch_for_split(const FaultNotice& next);
-  bool has_stayed_whole();
   void open_recovery(double time);
   void close_recovery_at(double time);
   std::vector<NodeIndex> sorted_leaders() const;
@@ -74,8 +72,6 @@ class Referee {
   const Property* unmet_ = nullptr;
   double last_step_ = 0;
   bool begun_ = false;
-  bool whole_;
-  bool lost_links_ = true;  ///< Since `whole_` was last worked out.
   std::size_t faults_passed_ = 0;
   double next_fault_;
   std::uint64_t sent_before_row_ = 0;

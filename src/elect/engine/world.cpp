@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 
@@ -12,7 +15,10 @@ World::World(const Instance& instance)
 
 void World::refresh() {
   parts_.clear();
+  lasting_parts_.clear();
   leaders_.clear();
+  changed_.resize(size());
+  std::iota(changed_.begin(), changed_.end(), 0);
   turncoat_ = no_node;
   for (NodeIndex node = 0; node < size(); ++node) {
     places_[node] = no_node;
@@ -21,11 +27,15 @@ void World::refresh() {
 }
 
 void World::follow(NodeIndex node, const Step& step) {
+  if (step.changed != Property::Reads::everything) changed_.push_back(node);
   if (step.changed != Property::Reads::leaders) return;
   if (step.wipes()) {
     parts_.clear();
-  } else if (step.notice != nullptr && step.notice->is_of_a_link() && !parts_.empty()) {
+    lasting_parts_.clear();
+  } else if (step.notice != nullptr && step.notice->is_of_a_link()) {
     const Link link = instance_.network().links(node)[step.notice->port];
+    if (!states_[node]->wiped && has_lasted(link.neighbour, link.back)) lasting_parts_.clear();
+    if (parts_.empty()) return follow_leader(node);
     if (connects(node, step.notice->port)) {
       merge(node, link.neighbour);
     } else if (states_[link.neighbour]->view.running &&
@@ -64,11 +74,9 @@ bool World::connects(NodeIndex node, Port port) const {
 
 void World::find_parts() const {
   if (!parts_.empty()) return;
-  part_count_ = 0;
   for (NodeIndex node = 0; node < size(); ++node) {
     const NodeView& view = states_[node]->view;
     parts_.push_back({node, 1, weight(node) > 0 ? 1U : 0U, view.leads() ? 1U : 0U, view.leads() ? node : 0});
-    part_count_ += view.running ? 1 : 0;
   }
   for (NodeIndex node = 0; node < size(); ++node) {
     for (Port port = 0; port < degree(node); ++port) {
@@ -91,7 +99,6 @@ void World::merge(NodeIndex one, NodeIndex other) const {
   larger->candidates += smaller->candidates;
   larger->leaders += smaller->leaders;
   larger->leader ^= smaller->leader;
-  --part_count_;
 }
 
 PartView World::part(NodeIndex node) const {
@@ -101,9 +108,35 @@ PartView World::part(NodeIndex node) const {
   return part;
 }
 
-bool World::is_whole() const {
-  find_parts();
-  return part_count_ <= 1;
+NodeIndex World::find(Identity wanted) const {
+  const auto identity_of = [this](NodeIndex node) { return identity(node); };
+  if (by_identity_.empty()) {
+    by_identity_.resize(size());
+    std::iota(by_identity_.begin(), by_identity_.end(), 0);
+    std::ranges::sort(by_identity_, {}, identity_of);
+  }
+  const auto found = std::ranges::lower_bound(by_identity_, wanted, {}, identity_of);
+  return found != by_identity_.end() && identity(*found) == wanted ? *found : no_node;
+}
+
+bool World::has_lasted(NodeIndex node, Port port) const {
+  return !states_[node]->wiped && states_[node]->session(port) == first_session;
+}
+
+bool World::never_parted(NodeIndex one, NodeIndex other) const {
+  lasting_parts_.resize(size(), no_node);
+  if (lasting_parts_[one] != no_node) return lasting_parts_[one] == lasting_parts_[other];
+  lasting_parts_[one] = one;
+  for (std::vector<NodeIndex> open{one}; !open.empty();) {
+    const NodeIndex node = open.back();
+    open.pop_back();
+    for (Port port = 0; port < degree(node); ++port) {
+      const auto [next, back] = instance_.network().links(node)[port];
+      if (lasting_parts_[next] != no_node || !has_lasted(node, port) || !has_lasted(next, back)) continue;
+      lasting_parts_[open.emplace_back(next)] = one;
+    }
+  }
+  return lasting_parts_[other] == one;
 }
 
 const void* World::state_of(NodeIndex node, const char* type) const {
@@ -111,10 +144,9 @@ const void* World::state_of(NodeIndex node, const char* type) const {
   throw InputError("the specification asks for nodes.state<Type>() with a type that is not the protocol's");
 }
 
-World::Finding World::find_breach(Property::When when, Property::Reads changed, bool stayed_whole) const {
+World::Finding World::find_breach(Property::When when, Property::Reads changed) const {
   for (const Property& property : instance_.specification().properties()) {
-    if (property.when != when || property.reads > changed || (property.while_whole && !stayed_whole))
-      continue;
+    if (property.when != when || property.reads > changed) continue;
     if (const Breach breach = property.find_breach(*this, property)) return {&property, breach};
   }
   return {};

@@ -24,8 +24,8 @@ class World final : public AllNodes {
 
   const NodeState& node_state(NodeIndex node) const { return *states_[node]; }
 
-  /// Whether the running nodes form one part.
-  bool is_whole() const;
+  /// The invariants have been asked about all that has changed.
+  void forget_changes() { changed_.clear(); }
 
   /// The first breach of a property of that kind, among those that a change of `changed` concerns.
   struct Finding {
@@ -34,8 +34,7 @@ class World final : public AllNodes {
 
     explicit operator bool() const { return property != nullptr; }
   };
-  Finding find_breach(Property::When when, Property::Reads changed = Property::Reads::leaders,
-                      bool stayed_whole = false) const;
+  Finding find_breach(Property::When when, Property::Reads changed = Property::Reads::leaders) const;
 
   /// The same for all that must hold where a run ends.
   Finding find_breach_at_end() const;
@@ -53,6 +52,9 @@ class World final : public AllNodes {
   std::span<const NodeIndex> leaders() const override { return leaders_; }
   PartView part(NodeIndex node) const override;
   std::span<const EpochNumber> wins(NodeIndex node) const override { return states_[node]->wins; }
+  NodeIndex find(Identity identity) const override;
+  bool never_parted(NodeIndex one, NodeIndex other) const override;
+  std::span<const NodeIndex> changed() const override { return changed_; }
   NodeIndex turncoat() const override { return turncoat_; }
   NodeIndex suspect() const override { return suspect_; }
 
@@ -60,6 +62,7 @@ class World final : public AllNodes {
   const void* state_of(NodeIndex node, const char* type) const override;
 
   bool connects(NodeIndex node, Port port) const;
+  bool has_lasted(NodeIndex node, Port port) const;
   void follow_leader(NodeIndex node);
 
   // The parts are disjoint sets. They merge as links come up, and are found anew once one has gone.
@@ -71,11 +74,15 @@ class World final : public AllNodes {
   std::vector<const NodeState*> states_;
   std::vector<NodeIndex> leaders_;
   std::vector<NodeIndex> places_;  ///< By node: its place among the leaders, or no_node.
+  std::vector<NodeIndex> changed_;
   NodeIndex turncoat_ = no_node;
   NodeIndex suspect_ = 0;
 
   mutable std::vector<PartView> parts_;  ///< By node; empty if out of date. `leader` is the xor of all.
-  mutable NodeIndex part_count_ = 0;
+
+  // These too are empty until they are needed.
+  mutable std::vector<NodeIndex> by_identity_;
+  mutable std::vector<NodeIndex> lasting_parts_;  ///< By node: one member of those never parted from it.
 };
 
 std::string describe(const Breach& breach, const Network& network, std::string_view property = "");

@@ -17,6 +17,9 @@ struct NodeView {
   bool running = true;
   bool changed_leader = false;  ///< Since it booted. Kept only for a property that remembers `minds`.
 
+  /// As it stood before its leader or epoch last changed, if a property remembers the `former_leader`.
+  Standing<Identity> former{};
+
   bool leads() const { return standing.role == Role::leader; }
   bool follows() const { return standing.role == Role::follower; }
   bool operator==(const NodeView&) const = default;
@@ -51,8 +54,17 @@ class AllNodes {
   /// Of a running node.
   virtual PartView part(NodeIndex node) const = 0;
 
-  /// The terms in which the node has led, through crashes too, as far as a property remembers them.
+  /// The terms in which the node has led, through crashes too, if a property remembers `every_win`.
   virtual std::span<const EpochNumber> wins(NodeIndex node) const = 0;
+
+  /// The node that has this identity, or `no_node`.
+  virtual NodeIndex find(Identity identity) const = 0;
+
+  /// Whether the two are joined by links and nodes that have all been up from the beginning.
+  virtual bool never_parted(NodeIndex one, NodeIndex other) const = 0;
+
+  /// For an invariant: at least those nodes whose view has changed since it last held.
+  virtual std::span<const NodeIndex> changed() const = 0;
 
   /// A node that has given up a role, if a property remembers `minds`.
   virtual NodeIndex turncoat() const = 0;
@@ -64,6 +76,11 @@ class AllNodes {
   template <class Protocol>
   const Protocol& state(NodeIndex node) const {
     return *static_cast<const Protocol*>(state_of(node, &type_tag<Protocol>));
+  }
+
+  template <class Protocol>
+  const SettingsOf<Protocol>& settings() const {
+    return state<SettingsOf<Protocol>>(0);
   }
 
  protected:
@@ -87,7 +104,7 @@ inline constexpr Breach plain_breach{"{property} does not hold"};
 /// The past that a property needs. The checker keeps nothing else, so that more states are equal.
 struct History {
   bool minds = false;  ///< Who has changed role or leader.
-  bool last_win = false;
+  bool former_leader = false;
   bool every_win = false;
 };
 
@@ -106,8 +123,7 @@ struct Property {
   Breach (*find_breach)(const AllNodes&, const Property&) = nullptr;
   Reads reads = Reads::everything;
   History remembers{};
-  bool lasting = false;      ///< Once broken, only a fault could mend it.
-  bool while_whole = false;  ///< It is promised only until the network first splits, or a node boots.
+  bool lasting = false;  ///< Once broken, only a fault could mend it.
 
   // For `find_breach`.
   bool (*holds)(const AllNodes&) = nullptr;
@@ -139,8 +155,8 @@ class Specification {
   constexpr History history() const {
     History all;
     for (const Property& property : properties()) {
-      const auto [minds, last_win, every_win] = property.remembers;
-      all = {all.minds || minds, all.last_win || last_win, all.every_win || every_win};
+      const auto [minds, former_leader, every_win] = property.remembers;
+      all = {all.minds || minds, all.former_leader || former_leader, all.every_win || every_win};
     }
     return all;
   }

@@ -7,7 +7,6 @@
 #include "elect/algorithms/general/token_tree.hpp"
 #include "elect/algorithms/general/traversals/depth_first.hpp"
 #include "elect/algorithms/lasting/epoch_node.hpp"
-#include "elect/algorithms/lasting/promise.hpp"
 #include "elect/compose/on_spanning_tree.hpp"
 
 namespace elect {
@@ -58,7 +57,6 @@ struct Reelection {
   static constexpr Assumptions assumes{
       .identities = true, .fifo = true, .start = Start::everyone, .announce = false, .sessions = true};
   static constexpr bool wraps_election = true;
-  static constexpr Specification specification() { return reelection_promise; }
   using Message = Messages<Up, NewEpoch, Annex, Chase, Built, CountedOffer, Result>;
   using PortState = EpochPort;
 

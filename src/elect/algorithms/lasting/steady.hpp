@@ -33,7 +33,8 @@ struct Steady {
 
   struct Settings {
     Parameter<std::uint32_t> min_members{1, "A part with fewer nodes has no leader", 1};
-    Parameter<double> grace{20, "How long a node that boots waits for its neighbours", 0, 1e12};
+    Parameter<double> grace{50, "How many message delays a node that boots waits for its neighbours", 0,
+                            1e12};
     ELECT_FIELDS(min_members, grace)
   };
 

@@ -23,7 +23,7 @@ Plan plan_fair(const Request& request) {
 
 }  // namespace
 
-Plan plan_fair_under_faults(const Request& request);
+Algorithm steady_algorithm();
 
 Algorithm fair_algorithm() {
   return {.name = "fair",
@@ -32,7 +32,7 @@ Algorithm fair_algorithm() {
           .bound = "N + D - 1 on a tree; 2E more on a polyominoid; elsewhere kkm's and 3(N - 1)",
           .reads = {.identities = true, .traversal = true, .weights = true, .rate = true, .lifetimes = true},
           .plan = plan_fair,
-          .plan_under_faults = plan_fair_under_faults};
+          .under_faults = steady_algorithm};
 }
 
 }  // namespace elect

@@ -22,20 +22,11 @@ bool next_choices(std::vector<Choice> made, std::vector<std::uint32_t>& next) {
 
 }  // namespace
 
-Model::Model(const Instance& instance, const Rules& rules)
-    : instance_(instance),
-      rules_(rules),
-      watches_splits_(std::ranges::any_of(instance.specification().properties(), &Property::while_whole)) {
+Model::Model(const Instance& instance, const Rules& rules) : instance_(instance), rules_(rules) {
   for (const Property& property : instance.specification().properties()) {
     if (property.when == Property::When::always)
       invariants_read_ = std::min(invariants_read_.value_or(property.reads), property.reads);
   }
-}
-
-LocalId Model::having_seen_split(LocalId id) {
-  Local local = locals_[id];
-  local.saw_split = true;
-  return intern(std::move(local));
 }
 
 Input Model::aged(const Input& input, double due) {
@@ -108,7 +99,6 @@ Move Model::run_handler(LocalId from, const Input& input, const Luck& luck, Move
   }
   rare.wipes = step_.wipes();
   local.timeouts += rules_.counts_timeouts && stimulus(input) == Stimulus::timer ? 1 : 0;
-  local.saw_split = local.saw_split || (watches_splits_ && step_.wipes() && step_.notice->boots());
 
   const auto messages = std::ranges::count_if(step_.turn.actions, [](const Action& action) {
     const auto* send = std::get_if<action::Send>(&action);
@@ -203,7 +193,7 @@ std::uint32_t Model::channel_of(NodeIndex node, const Happening& what) {
 }
 
 LocalId Model::intern(Local local) {
-  Values values{std::uint64_t{local.node} << 32 | local.timeouts << 1 | (local.saw_split ? 1 : 0)};
+  Values values{std::uint64_t{local.node} << 32 | local.timeouts};
   instance_.read(local.node, local.state, values);
   const std::uint64_t bytes = 544 + 8 * (values.capacity() + local.state.memory.size());
   const auto [entry, fresh] = local_ids_.try_emplace(std::move(values), locals_.size());

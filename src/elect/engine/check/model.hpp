@@ -68,7 +68,6 @@ class Model {
     NodeIndex node;
     NodeState state;
     std::uint32_t timeouts = 0;
-    bool saw_split = false;  ///< The network has not always been whole, or a node has booted.
   };
 
   struct InputDetail {
@@ -96,7 +95,6 @@ class Model {
   bool has_drawn() const { return has_drawn_; }
 
   LocalId initial(NodeIndex node) { return intern({node, instance_.initial_state(node)}); }
-  LocalId having_seen_split(LocalId id);
   Input input(NodeIndex node, Stimulus stimulus) { return intern(node, {stimulus}, 0); }
 
   /// The input once the clock has moved on to `due`.
@@ -148,7 +146,6 @@ class Model {
   const Instance& instance_;
   Rules rules_;
   std::optional<Property::Reads> invariants_read_;
-  bool watches_splits_;
   Step step_;
   bool has_chance_ = false, has_drawn_ = false;
 

@@ -20,7 +20,7 @@ std::optional<Reduction::Ending> Reduction::only_ending(std::span<const LocalId>
   const auto is_forced = [&](const Input& input) {
     return !system_.is_optional(input) && hear(input, locals);
   };
-  if (system_.watches_order(locals) || !std::ranges::all_of(pending, is_forced) ||
+  if (system_.watches_order() || !std::ranges::all_of(pending, is_forced) ||
       !others_leave_them_alone(locals, pending, extra_patience * patience_))
     return std::nullopt;
   Ending ending{{locals.begin(), locals.end()}, messages_};
@@ -37,7 +37,7 @@ void Reduction::begin_round() {
 }
 
 bool Reduction::move_unseen(std::span<const LocalId> locals, std::span<const Input> pending) const {
-  if (!system_.watches_order(locals)) return true;
+  if (!system_.watches_order()) return true;
   for (std::size_t index = 0; index < pending.size(); ++index) {
     const Input& input = pending[index];
     if (!chosen(input.node) || !system_.is_foremost(pending, index)) continue;

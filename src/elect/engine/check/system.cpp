@@ -16,9 +16,8 @@ System::System(Model& model, const Rules& rules)
             !(model.instance().scenario().faults && model.instance().links() == Links::watched)),
       world_(model.instance()) {
   for (const Property& property : model.instance().specification().properties()) {
-    if (property.when != Property::When::always || (property.lasting && !model.instance().scenario().faults))
-      continue;
-    (property.while_whole ? order_matters_while_whole_ : order_matters_) = true;
+    if (property.when == Property::When::always && (!property.lasting || model.instance().scenario().faults))
+      order_matters_ = true;
   }
   beginning_ = begin();
 }
@@ -33,7 +32,6 @@ System::Beginning System::begin() {
     if (const std::size_t notices = instance.notices(node).size(); notices != 0)
       state.pending.insert(state.pending.end(), notices, model_.input(node, Stimulus::notice));
   }
-  state.locals[0] = noting_split(state.locals, state.locals[0]);
   if (rules_.any_initiators) return beginning;
 
   std::vector<NodeIndex> initiators;
@@ -130,8 +128,6 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
   const NodeIndex node = input.node;
   Move move = model_.move(locals[node], when_due(input));
   if (result != 0) move = move.result(result);
-  if (order_matters_while_whole_ && model_.stimulus(input) == Stimulus::notice)
-    move.next = noting_split(locals, move.next);
   next.resize(pending.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pending.size(); ++i) {
@@ -192,19 +188,6 @@ void System::show(std::span<const LocalId> locals) const {
   for (NodeIndex node = 0; node < locals.size(); ++node) world_.show(node, model_.local(locals[node]).state);
 }
 
-bool System::has_split(std::span<const LocalId> locals) const {
-  return std::ranges::any_of(locals, [&](LocalId id) { return model_.local(id).saw_split; });
-}
-
-// No real node could know this. The one whose move splits the network just keeps it for the search.
-LocalId System::noting_split(std::span<const LocalId> locals, LocalId next) const {
-  if (!order_matters_while_whole_ || has_split(locals)) return next;
-  show(locals);
-  world_.show(model_.local(next).node, model_.local(next).state);
-  world_.refresh();
-  return world_.is_whole() ? next : model_.having_seen_split(next);
-}
-
 bool System::is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const {
   const bool at_end = may_end(locals, pending);
   if (!at_end && (in_rounds_ ? is_mid_round(pending) : !(eventful || late_starts_) || awaits_start(pending)))
@@ -213,9 +196,7 @@ bool System::is_wrong(std::span<const LocalId> locals, std::span<const Input> pe
     return true;
   show(locals);
   world_.refresh();
-  return world_.find_breach(Property::When::always, Property::Reads::leaders,
-                            order_matters_while_whole_ && !has_split(locals)) ||
-         (at_end && world_.find_breach_at_end());
+  return world_.find_breach(Property::When::always) || (at_end && world_.find_breach_at_end());
 }
 
 bool System::is_unwell(std::span<const LocalId> locals, std::span<const Input> pending) const {

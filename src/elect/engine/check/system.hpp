@@ -88,10 +88,8 @@ class System {
   /// Whether a timer is pending that the limit on timeouts keeps from firing.
   bool is_cut(std::span<const LocalId> locals, std::span<const Input> pending) const;
 
-  /// Whether the order of eventful moves can still decide if an invariant holds.
-  bool watches_order(std::span<const LocalId> locals) const {
-    return order_matters_ || (order_matters_while_whole_ && !has_split(locals));
-  }
+  /// Whether the order of eventful moves can decide if an invariant holds.
+  bool watches_order() const { return order_matters_; }
 
   /// Whether the state breaks an invariant, or is a wrong end. `eventful` is that of the last move.
   bool is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const;
@@ -117,13 +115,11 @@ class System {
   bool is_mid_round(std::span<const Input> pending) const;
   void age(Pending& pending, double due) const;
   void show(std::span<const LocalId> locals) const;
-  bool has_split(std::span<const LocalId> locals) const;
-  LocalId noting_split(std::span<const LocalId> locals, LocalId next) const;
 
   Model& model_;
   Rules rules_;
   bool fifo_, timed_, in_rounds_, optional_starts_, free_;
-  bool order_matters_ = false, order_matters_while_whole_ = false;
+  bool order_matters_ = false;
   bool late_starts_ = false;  ///< The scenario's initiators choose, so they are not in the beginning.
   mutable World world_;
   Beginning beginning_;

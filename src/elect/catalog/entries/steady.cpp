@@ -1,0 +1,31 @@
+#include "elect/algorithms/lasting/steady.hpp"
+
+#include "elect/catalog/parameters.hpp"
+#include "elect/catalog/plan_for.hpp"
+
+namespace elect {
+namespace {
+
+Plan plan_steady(const Request& request) {
+  auto settings = with_parameters<Steady<>::Settings>(request.parameters);
+  if (const double delay = request.scenario.delay.mean(); delay > 0) settings.grace.value *= delay;
+  // In one round a node joins each claim at most once, tells every neighbour, and later its parent. The
+  // result goes down the tree.
+  const std::uint64_t nodes = request.network.node_count();
+  return plan_for<Steady<>>("in rounds of echo waves",
+                            nodes * (2 * std::uint64_t{request.network.edge_count()} + nodes), settings);
+}
+
+}  // namespace
+
+Algorithm steady_algorithm() {
+  return {.name = "steady",
+          .summary = "Echo waves with random tickets: it keeps a leader while links and nodes come and go",
+          .needs = "a connected network; identities; FIFO links; all nodes start",
+          .bound = "N(2E + N) in a round",
+          .reads = {.identities = true, .weights = true, .lifetimes = true},
+          .parameters = parameters_of<Steady<>::Settings>(),
+          .plan = plan_steady};
+}
+
+}  // namespace elect
