@@ -261,11 +261,16 @@ bool Instance::is_stale(NodeIndex node, const NodeState& state, const Happening&
   if (what.stimulus != Stimulus::message) return what.stimulus == Stimulus::start && state.started;
   if (!state.started) return false;
   if (what.session == no_session) return true;
-  const auto past = notices(node).first(state.noticed), ahead = notices(node).subspan(state.noticed);
+  const auto ahead = notices(node).subspan(state.noticed);
+  const auto opens_session = [&](const FaultNotice& notice) {
+    return notice.port == what.in && notice.session == what.session;
+  };
+  if (assumes().sessions && state.session(what.in) != what.session &&
+      std::ranges::none_of(ahead, opens_session))
+    return true;
   const auto ends_session = [&](const FaultNotice& notice) {
     return assumes().sessions && notice.kind == FaultNotice::Kind::crash && what.session < notice.session;
   };
-  if (std::ranges::any_of(past, ends_session)) return true;
   // The protocol's promise holds only for as long as its memory does.
   const auto wipe = std::ranges::find_if(ahead, &FaultNotice::wipes);
   if (std::ranges::any_of(ahead, &FaultNotice::boots) && !ends_session(*wipe)) return false;

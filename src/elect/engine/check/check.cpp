@@ -106,6 +106,7 @@ void add_search(check::Model& model, std::uint64_t message_bound, const CheckOpt
 void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
                     CheckResult& result, bool clocked = false) {
   check::Model::Rules rules{.timed = options.timing == Timing::sync || instance.assumes().synchronous,
+                            .lockstep = options.lockstep || instance.assumes().synchronous,
                             .counts_timeouts = options.timeouts.has_value()};
   rules.clocked = clocked;
   try {

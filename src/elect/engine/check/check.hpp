@@ -24,6 +24,7 @@ struct CheckOptions {
   std::function<bool(std::uint64_t)> keep_going;
 
   Timing timing = Timing::async;
+  bool lockstep = false;  ///< Only runs in which each message takes one unit of time, and a fault none.
   std::optional<std::uint32_t>
       timeouts;  ///< A run is followed only until a node's timers have fired this often.
 };

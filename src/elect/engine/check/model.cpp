@@ -129,7 +129,7 @@ std::span<const Input> Model::read_outputs(const Local& local, double now, Move:
       outputs.push_back(intern(link.neighbour,
                                {Stimulus::message, unnamed_timer, link.back, local.state.session(send->port),
                                 std::move(send->message)},
-                               after(instance_.assumes().synchronous ? 1 : 0)));
+                               rules_.lockstep ? on_the_tick(now + 1) : after(0)));
     } else if (const auto* set = std::get_if<action::SetTimer>(&action)) {
       if (set->timer != unnamed_timer) cancel(set->timer);
       outputs.push_back(intern(local.node, {Stimulus::timer, set->timer}, after(set->delay)));

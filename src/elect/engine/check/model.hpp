@@ -59,8 +59,9 @@ struct Move {
 class Model {
  public:
   struct Rules {
-    bool timed = false;    ///< Inputs have the times at which they are due.
-    bool clocked = false;  ///< Those count from the beginning instead of from now, so that handlers can know.
+    bool timed = false;     ///< Timers have the times at which they are due.
+    bool lockstep = false;  ///< So have messages, which take one unit.
+    bool clocked = false;  ///< Times count from the beginning instead of from now, so that handlers can know.
     bool counts_timeouts = false;
   };
 

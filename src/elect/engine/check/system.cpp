@@ -9,7 +9,7 @@ System::System(Model& model, const Rules& rules)
     : model_(model),
       rules_(rules),
       fifo_(!model.instance().scenario().reorder),
-      timed_(model.rules().timed),
+      timed_(model.rules().timed || model.rules().lockstep),
       in_rounds_(model.instance().assumes().synchronous),
       optional_starts_(rules.any_initiators && !model.instance().assumes().everyone_starts()),
       free_(!timed_ && !rules.timeouts &&
@@ -82,6 +82,19 @@ bool System::awaits_cause(std::span<const LocalId> locals, const Input& input) c
              notice.after;
 }
 
+bool System::is_mid_fault(std::span<const LocalId> locals) const {
+  double last_noticed = -INFINITY, first_ahead = INFINITY;
+  for (NodeIndex node = 0; node < locals.size(); ++node) {
+    const auto notices = model_.instance().notices(node);
+    const std::uint32_t noticed = model_.local(locals[node]).state.noticed;
+    for (const FaultNotice& notice : notices.first(noticed))
+      last_noticed = std::max(last_noticed, notice.time);
+    for (const FaultNotice& notice : notices.subspan(noticed))
+      first_ahead = std::min(first_ahead, notice.time);
+  }
+  return first_ahead <= last_noticed;
+}
+
 void System::list_enabled(std::span<const LocalId> locals, std::span<const Input> pending,
                           std::vector<std::uint32_t>& places) const {
   places.clear();
@@ -99,6 +112,7 @@ void System::list_enabled(std::span<const LocalId> locals, std::span<const Input
 
   // Notices and optional starts may come at any moment. Under timing, the rest take their turns.
   const auto is_bound = [&](const Input& input) {
+    if (model_.stimulus(input) == Stimulus::timer) return model_.rules().timed;
     return timed_ && model_.stimulus(input) != Stimulus::notice && !is_optional(input);
   };
   const auto turn = [&](const Input& input) {
@@ -108,10 +122,18 @@ void System::list_enabled(std::span<const LocalId> locals, std::span<const Input
   for (const Input& input : pending) first = is_bound(input) ? std::min(first, turn(input)) : first;
   // Within one turn of a round, the nodes' steps commute and no state is judged, so one order stands for all.
   bool has_one = false;
+  // In lockstep the nodes act at the same instant, so likewise they go by their numbers.
+  NodeIndex last_node = no_node;
+  for (const Input& input : pending) {
+    if (model_.rules().lockstep && !in_rounds_ && is_bound(input) && turn(input) == first && first.first == 0)
+      last_node = std::min(last_node, input.node);
+  }
+  const bool clock_waits = model_.rules().lockstep && !in_rounds_ && first.first != 0 && is_mid_fault(locals);
   std::erase_if(places, [&](std::uint32_t place) {
     const Input& input = pending[place];
-    if (is_spent(locals, input) || awaits_cause(locals, input)) return true;
-    return is_bound(input) && (turn(input) != first || (in_rounds_ && std::exchange(has_one, true)));
+    if (input.node > last_node || is_spent(locals, input) || awaits_cause(locals, input)) return true;
+    return is_bound(input) &&
+           (clock_waits || turn(input) != first || (in_rounds_ && std::exchange(has_one, true)));
   });
 }
 

@@ -112,6 +112,7 @@ class System {
   bool is_spent(std::span<const LocalId> locals, const Input& input) const;
   bool awaits_start(std::span<const Input> pending) const;
   bool awaits_cause(std::span<const LocalId> locals, const Input& input) const;
+  bool is_mid_fault(std::span<const LocalId> locals) const;
   bool is_mid_round(std::span<const Input> pending) const;
   void age(Pending& pending, double due) const;
   void show(std::span<const LocalId> locals) const;
