@@ -73,5 +73,6 @@ class CheckOptions(RecordedOptions, total=False):
     draws: str
     faults: Count
     fault_kinds: str | Iterable[str]
+    lockstep: bool
     max_memory: str | int
     no_reduction: bool

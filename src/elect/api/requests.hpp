@@ -186,6 +186,7 @@ struct CheckRequest : ElectionRequest {
             "async: timers fire at any moment; sync: in order, once no message\nis in flight (async)",
             {.choices = "async,sync"}},
            search.timing);
+    option({"--lockstep", "", "Only runs in which each message takes one unit of time, and all\nnodes notice a fault within the same unit"}, search.lockstep);
     option({"--timeouts",
             "K",
             "Follow a run only until a node's timers have fired K times (no limit)",

@@ -38,8 +38,7 @@ void World::follow(NodeIndex node, const Step& step) {
     if (parts_.empty()) return follow_leader(node);
     if (connects(node, step.notice->port)) {
       merge(node, link.neighbour);
-    } else if (states_[link.neighbour]->view.running &&
-               states_[link.neighbour]->session(link.back) != no_session) {
+    } else if (step.notice->session == no_session && root_of(node) == root_of(link.neighbour)) {
       parts_.clear();
     }
   }
@@ -65,11 +64,10 @@ void World::follow_leader(NodeIndex node) {
 }
 
 bool World::connects(NodeIndex node, Port port) const {
-  const auto is_up = [&](NodeIndex end, Port own) {
-    return states_[end]->view.running && states_[end]->session(own) != no_session;
-  };
   const Link link = instance_.network().links(node)[port];
-  return is_up(node, port) && is_up(link.neighbour, link.back);
+  const NodeState &here = *states_[node], &there = *states_[link.neighbour];
+  return here.view.running && there.view.running && here.session(port) != no_session &&
+         here.session(port) == there.session(link.back);
 }
 
 void World::find_parts() const {

@@ -41,7 +41,8 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
           ? counted(election.scenario->initiators.count, "initiator") + " before any delivery"
       : assumes.start == Start::everyone ? "all nodes starting at any time"
                                          : "any initiators at any time";
-  table.add({"schedules", fmt::format("every order, with {} and {}",
+  table.add({"schedules", fmt::format("{}, with {} and {}",
+ options.lockstep ? "those where each message takes one unit of time" : "every order",
                                       election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
   if (options.timing == Timing::sync || options.timeouts) {
     table.add(
@@ -87,6 +88,7 @@ std::string good_verdict(const Election& election, const CheckOptions& options, 
   std::string text = "ok";
   if (result.has_drawn)
     text += options.few_lifetimes ? " for those draws only" : " for this seed's draws only";
+  if (options.lockstep) text += " in lockstep";
   if (result.cut) text += " as far as --timeouts reaches";
   text += result.has_chance && may_go_on && !result.cut ? ": with probability 1, " : ": ";
   const std::string_view runs = result.has_drawn ? "each run with them" : "every run";
@@ -131,6 +133,7 @@ std::string check_text(std::string_view source, const Election& election, const 
                               ? "INCOMPLETE: interrupted, with no fault found so far"
                               : "INCOMPLETE: no fault found within the memory limit; raise --max-memory, or "
                                 "use fewer nodes or initiators" +
+ std::string(election.scenario->has_faults() && !options.lockstep ? "; --lockstep covers less, in far fewer states" : "") +
                                     std::string(election.plan.specification.must_end() || options.timeouts
                                                     ? ""
                                                     : "; if terms grow for ever, add --timeouts K")});
@@ -167,6 +170,7 @@ std::string check_json(const Election& election, const CheckOptions& options, co
                {"identities", !election.plan.assumes.identities ? Json()
                               : options.all_identities          ? Json("all")
                                                                 : Json(identities_of(election))},
+               {"lockstep", options.lockstep},
                {"draws", options.few_lifetimes ? "few" : "seed"},
                {"faults", election.scenario->has_faults() ? Json(options.faults) : Json()},
                {"messages",
