@@ -9,7 +9,7 @@ from functools import partial
 from statistics import median
 
 from checking import check
-from live import live
+from live import live, rough
 from loading import formats, load
 from measure import BUILD, ELECT, Measurement, fastest_of_each, measure
 from python_calls import python
@@ -84,6 +84,8 @@ def firmware() -> None:
             f"tree of {modules:3} modules {ns['byte']:8.1f} ns per received byte {ns['tick']:8.1f} ns per idle tick"
             f" {ns['election']:12.0f} ns per election"
         )
+    print("7x7 boards on simulated serial lines: median (worst) of 51 runs")
+    subprocess.run([FIRMWARE, "lines"], check=True)
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
@@ -98,6 +100,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
         formats,
         replay,
         live,
+        rough,
         python,
         python_protocol,
         firmware,

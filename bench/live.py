@@ -1,5 +1,6 @@
-"""Times real node processes on loopback, by the clock readings in their own events."""
+"""Times real node processes on loopback and on the test network, by the clock readings in their own events."""
 
+import contextlib
 import json
 import os
 import signal
@@ -10,6 +11,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from measure import ELECT, measure
+from rough_cluster import Edge, RoughCluster, grid, mesh
+from rough_network import Packets, best_network
 
 Event = dict[str, Any]
 TIMEOUT_MS = 2000
@@ -45,7 +48,7 @@ def failover_ms(how: signal.Signals, pause: float) -> float:
 
 
 def report(name: str, times_ms: list[float]) -> None:
-    print(f"{name:42} median {statistics.median(times_ms):7.1f} ms, worst {max(times_ms):7.1f} ms of {len(times_ms)}")
+    print(f"{name:46} median {statistics.median(times_ms):7.1f} ms, worst {max(times_ms):7.1f} ms of {len(times_ms)}")
 
 
 def live() -> None:
@@ -57,3 +60,32 @@ def live() -> None:
         "cluster grid:10x10 --once",
         [1000 * measure(ELECT, "cluster", "grid:10x10", "--once").seconds for _ in range(5)],
     )
+
+
+def rough_failovers_ms(edges: list[Edge], delay: float, loss: float = 0, flaps: bool = False) -> list[float]:
+    """Seven leaders are killed in turn, and each comes back as a follower."""
+    times_ms = []
+    with RoughCluster(ELECT, best_network(), edges, delay=delay, loss=loss) as cluster:
+        cluster.settle()
+        if flaps:
+            cluster.flap(edges[0], 0.7)
+        for _ in range(7):
+            time.sleep(3)
+            old = cluster.agree()
+            times_ms.append(1000 * cluster.failover_seconds())
+            cluster.start(old)
+            cluster.agree()
+        if silent := cluster.log.count("fell silent"):
+            print(f"  {silent} links fell silent")
+    return times_ms
+
+
+def rough() -> None:
+    with contextlib.closing(best_network()) as network:
+        print("packets through a tunnel" if isinstance(network, Packets) else "a relay on loopback, which models loss")
+    report("mesh of 12, 50 ms, a link resets every 0.7 s", rough_failovers_ms(mesh(12), 0.05, flaps=True))
+    report("mesh of 10, 100 ms", rough_failovers_ms(mesh(10), 0.1))
+    report("grid of 6x5, 100 ms", rough_failovers_ms(grid(6, 5), 0.1))
+    report("grid of 10x6, 100 ms", rough_failovers_ms(grid(10, 6), 0.1))
+    report("mesh of 30, 1 ms, 2% loss", rough_failovers_ms(mesh(30), 0.001, 0.02))
+    report("mesh of 30, 50 ms, 2% loss", rough_failovers_ms(mesh(30), 0.05, 0.02))

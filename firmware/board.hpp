@@ -7,7 +7,6 @@
 #include <type_traits>
 
 #include "elect.h"
-#include "elect/algorithms/fair/lifetime.hpp"
 #include "elect/link/station.hpp"
 
 namespace elect::firmware {
@@ -19,8 +18,6 @@ class Board {
   std::uint8_t weight() const { return weight_; }
   link::Timing timing() const { return {heartbeat_, timeout_}; }
   std::uint32_t random() const { return callbacks_.random(callbacks_.context); }
-
-  std::uint64_t first_draw() const { return first_draw_; }
 
   bool has_room(Port port, std::size_t bytes) const {
     return callbacks_.room == nullptr || callbacks_.room(callbacks_.context, port) >= bytes;
@@ -39,11 +36,8 @@ class Board {
     if (admit<Module>(storage) == ELECT_ERROR_REENTERED) return ELECT_ERROR_REENTERED;
     if (const elect_error error = check_shared(*config)) return error;
     if (const elect_error error = Module::check(*config)) return error;
-    new (storage) Module(*config, now);
-    return enter<Module>(storage, [now](Module& module) {
-      module.first_draw_ = link::draw_wide(module);
-      return module.start(now);
-    });
+    new (storage) Module(*config);
+    return enter<Module>(storage, [now](Module& module) { return module.start(now); });
   }
 
   /// Runs `call`, unless the module is not started or this comes from one of its own callbacks.
@@ -112,15 +106,6 @@ class Board {
     return ELECT_ERROR_PROTOCOL;
   }
 
-  static elect_error error_of(const char* failure) {
-    return failure == equal_draws ? ELECT_ERROR_EQUAL_DRAWS : ELECT_ERROR_PROTOCOL;
-  }
-
-  /// The time until `moment`, or 0 once it has passed. The clock wraps.
-  static Milliseconds until(Milliseconds moment, Milliseconds now) {
-    return moment - now > INT32_MAX ? 0 : moment - now;
-  }
-
  private:
   /// Values that neither zeroed nor stray memory is likely to hold.
   enum class Phase : std::uint32_t { idle = 0xe1ec71d1, busy = 0xe1ec7b5e };
@@ -167,7 +152,6 @@ class Board {
     phase_ = Phase::idle;
   }
 
-  std::uint64_t first_draw_ = 0;
   elect_callbacks callbacks_;
   Phase phase_ = Phase::idle;
   std::uint16_t heartbeat_, timeout_;

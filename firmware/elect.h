@@ -22,10 +22,10 @@
 
 /* In bytes. */
 #define ELECT_IDENTITY_SIZE 16
-#define ELECT_MAX_FRAME_SIZE 55
-#define ELECT_STATE_SIZE ((203 + 6 * sizeof(void*)) / 8 * 8 + 8 * ELECT_PORTS)
-#define ELECT_LINK_SIZE 1128
-#define ELECT_ONCE_STATE_SIZE ((239 + 6 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
+#define ELECT_MAX_FRAME_SIZE 68
+#define ELECT_STATE_SIZE ((211 + 6 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
+#define ELECT_LINK_SIZE 172
+#define ELECT_ONCE_STATE_SIZE ((223 + 6 * sizeof(void*) + 2 * ELECT_PORTS) / 8 * 8)
 #define ELECT_ONCE_LINK_SIZE 140
 
 #define ELECT_NEVER UINT32_MAX
@@ -101,7 +101,7 @@ typedef struct elect_config {
   uint16_t min_members;   /* A smaller part has no leader. The same on all boards. Default 1. */
   uint16_t heartbeat_ms;  /* Default 100. */
   uint16_t timeout_ms;    /* Default 5 heartbeats. */
-  uint16_t boot_grace_ms; /* How long it looks for a sitting leader before it may lead. Default 2 timeouts. */
+  uint16_t boot_grace_ms; /* The longest that it waits for its neighbours at boot. Default 2 timeouts. */
 } elect_config;
 
 /* Make it static, or zero it. It holds no pointer to itself, so it can be copied between calls.

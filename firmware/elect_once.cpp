@@ -32,8 +32,8 @@ class OnceModule : public Board {
     return config.deadline_ms <= INT32_MAX ? ELECT_OK : ELECT_ERROR_TIMING;
   }
 
-  OnceModule(const elect_once_config& config, Milliseconds now)
-      : Board(config), deadline_(now + (config.deadline_ms != 0 ? config.deadline_ms : 10'000)) {
+  OnceModule(const elect_once_config& config)
+      : Board(config), deadline_(config.deadline_ms != 0 ? config.deadline_ms : 10'000) {
     for (std::uint8_t connector = 0; connector < ELECT_PORTS; ++connector) {
       if (config.wiring[connector] == ELECT_UNUSED) continue;
       connectors_[degree_] = connector;
@@ -44,7 +44,7 @@ class OnceModule : public Board {
   auto station() { return link::Station<OneShot, OnceModule>(*this); }
 
   elect_error start(Milliseconds now) {
-    station().start();
+    station().start(now);
     for (Port each = 0; each < degree(); ++each) station().carrier(each, true, now);
     return failure();
   }
@@ -59,13 +59,14 @@ class OnceModule : public Board {
   // A module that has given up falls silent, so that its neighbours give up too.
   elect_error tick(Milliseconds now) {
     if (failure_ == ELECT_OK) station().tick(now);
-    if (until(deadline_, now) == 0) give_up(ELECT_ERROR_DEADLINE);
+    if (station().elapsed() >= deadline_) give_up(ELECT_ERROR_DEADLINE);
     return failure();
   }
 
   OneShot& protocol() { return protocol_; }
   Port degree() const { return degree_; }
-  OneShot::PortState& port(Port port) { return ports_[port]; }
+  auto& station_state() { return station_state_; }
+  Direction direction(Port port) const { return static_cast<Direction>(wiring_[port] - ELECT_EAST); }
   OnceLink& endpoint(Port port) { return links_[port]; }
   static Nothing identity() { return {}; }
   const auto& settings() const { return wiring_; }
@@ -78,9 +79,15 @@ class OnceModule : public Board {
   static void link_up(Port /*port*/) {}
   void link_down(Port port, link::Down /*why*/) { give_up(ELECT_ERROR_LINK_LOST, connectors_[port]); }
   void refused(Port port, const link::Refusal& refusal) const { tell(error_of(refusal), connectors_[port]); }
-  void fail(const char* why) { give_up(why == crossed_wiring ? ELECT_ERROR_WIRING : error_of(why)); }
 
-  void report(const Standing<Nothing>& standing) const {
+  void fail(const char* why) {
+    give_up(why == crossed_wiring ? ELECT_ERROR_WIRING
+            : why == equal_draws  ? ELECT_ERROR_EQUAL_DRAWS
+                                  : ELECT_ERROR_PROTOCOL);
+  }
+
+  void report(const Standing<Nothing>& standing) {
+    informed_ = true;
     if (failure_ == ELECT_OK) tell(elect_status{0, {}, 0, role_of(standing.role), standing.settled});
   }
 
@@ -88,16 +95,17 @@ class OnceModule : public Board {
   elect_error failure() const { return static_cast<elect_error>(failure_); }
 
   void give_up(elect_error error, Port connector = ELECT_NO_PORT) {
-    if (failure_ != ELECT_OK || protocol_.informed(*this)) return;
+    if (failure_ != ELECT_OK || informed_) return;
     failure_ = static_cast<std::uint8_t>(error);
     tell(error, connector);
   }
 
   std::uint8_t degree_ = 0;
   std::uint8_t failure_ = ELECT_OK;
+  bool informed_ = false;
   Milliseconds deadline_;
   std::array<std::uint8_t, ELECT_PORTS> connectors_{}, wiring_{};
-  std::array<OneShot::PortState, ELECT_PORTS> ports_{};
+  link::StationState<OneShot> station_state_;
   OneShot protocol_;
   std::array<OnceLink, ELECT_PORTS> links_{};
 };

@@ -1,4 +1,4 @@
-// Starts the fair election for trees or for polyominoids on links that come up one by one.
+// The fair election for trees or for polyominoids, whichever the board is wired for.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,6 @@
 #include "elect/algorithms/fair/rightmost_tree.hpp"
 #include "elect/compose/announcement.hpp"
 #include "elect/compose/on_spanning_tree.hpp"
-#include "elect/protocol/actions.hpp"
 
 namespace elect::firmware {
 
@@ -30,83 +29,35 @@ class OneShot {
     ELECT_FIELDS(wiring)
   };
 
-  struct PortState {
-    bool up = false;
-  };
-
+  static constexpr Assumptions assumes = OnGrid::assumes;
   using Message = JoinedMessages<OnGrid::Message, Messages<Facing>>;
 
   OneShot() : tree_() {}
 
   void on_start(auto& node) {
-    Inner inner(node, *this);
+    for (Port port = 0; port < node.degree(); ++port) node.send(port, Facing{node.settings()[port]});
     if (is_tree(node)) {
-      tree_.election.on_start(inner);
+      tree_.on_start(node);
     } else {
-      new (&grid_) OnGrid;
-    }
-  }
-
-  void on_link(auto& node, Port port, bool up) {
-    if (!up || informed(node)) return;
-    node.port(port).up = true;
-    node.send(port, Facing{node.settings()[port]});
-    if (is_tree(node)) {
-      if (port == tree_.held_for) node.send(port, tree_.held);
-    } else if (PortSet::where(node.degree(), [&](Port each) { return !node.port(each).up; }).size == 0) {
-      Inner inner(node, *this);
-      grid_.on_start(inner);
+      (new (&grid_) OnGrid)->on_start(node);
     }
   }
 
   template <class Kind>
   void on_message(auto& node, Port in, const Kind& message) {
-    if (crossed_ || informed(node)) return;  // A neighbour that reboots must not start a second election.
-    Inner inner(node, *this);
+    // A neighbour that reboots must not start a second election.
+    if (crossed_ || (is_tree(node) ? tree_.informed : grid_.informed)) return;
     if constexpr (std::is_same_v<Kind, Facing>) {
       crossed_ = message.wiring != opposite(node.settings()[in]);
       if (crossed_) node.fail(crossed_wiring);
     } else if (!is_tree(node)) {
-      grid_.on_message(inner, in, message);
+      grid_.on_message(node, in, message);
     } else if constexpr (KindOf<Kind, OnTree::Message>) {
-      tree_.election.on_message(inner, in, message);
+      tree_.on_message(node, in, message);
     }
   }
 
-  bool informed(const auto& node) const { return is_tree(node) ? tree_.election.informed : grid_.informed; }
-
  private:
-  /// The node that the election sees.
-  template <class Node>
-  class Inner : public Node {
-   public:
-    Inner(const Node& node, OneShot& owner) : Node(node), owner_(&owner) {}
-
-    Direction direction(Port port) const {
-      return static_cast<Direction>(this->settings()[port] - ELECT_EAST);
-    }
-    void lead(const Victory& /*victory*/ = {}) const { decide(Role::leader); }
-    void follow(Nothing /*leader*/) const { decide(Role::follower); }
-
-    using Node::send;
-    void send(Port port, const Fair::Offer& offer) const {
-      if (port >= this->degree() || this->port(port).up || !is_tree(*this)) return Node::send(port, offer);
-      owner_->tree_.held_for = port;
-      owner_->tree_.held = offer;
-    }
-
-   private:
-    void decide(Role role) const { this->report(Standing<Nothing>{.role = role, .settled = true}); }
-
-    OneShot* owner_;
-  };
-
-  struct Tree {
-    OnTree election;
-    Port held_for = no_port;  ///< Only the last silent port can be offered to before its link is up.
-    Fair::Offer held;
-  };
-
   static bool is_tree(const auto& node) { return node.degree() == 0 || node.settings()[0] == ELECT_TREE; }
 
   static int opposite(int wiring) {
@@ -114,7 +65,7 @@ class OneShot {
   }
 
   union {
-    Tree tree_;
+    OnTree tree_;
     OnGrid grid_;
   };
   bool crossed_ = false;

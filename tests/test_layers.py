@@ -9,9 +9,9 @@ ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src/elect"
 PAGE = (ROOT / "docs/architecture.md").read_text()
 RUNTIMES = ["link", "engine/simulate", "engine/faults", "engine/check"]
-# These need no heap, exceptions or operating system. tests/firmware checks that nothing of libm is linked.
+# Those that GCC 14 gives a freestanding build. tests/firmware checks that nothing of libm is linked.
 STANDARD_HEADERS = {
-    *("algorithm", "array", "bit", "cmath", "compare", "concepts", "cstddef", "cstdint", "cstring", "limits", "new"),
+    *("algorithm", "array", "bit", "compare", "concepts", "cstddef", "cstdint", "limits", "new"),
     *("numbers", "span", "tuple", "type_traits", "utility", "variant", "stdbool.h", "stddef.h", "stdint.h"),
 }
 

@@ -6,8 +6,10 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-BUDGETS = {"state": 256, "code": 16 * 1024, "stack": 512}
+PORTS = 6
+BUDGETS = {"state": 256, "module": 1360, "code": 16 * 1024, "stack": 512}
 EXAMPLE_CALLBACKS = ["queue_frame", "draw_bits", "note_status", "note_error"]
+PADDING = r"\t(nop|movs\tr0, r0$)"  # The second is how the linker's zeros read.
 QEMU = ["qemu-system-arm", "-M", "mps2-an386", "-display", "none", "-monitor", "none", "-serial", "none"]
 
 
@@ -32,7 +34,8 @@ def pushed_bytes(operation: str, operands: str) -> int:
         return int(match[1])
     if match := re.search(r"\[sp, #-(\d+)\]!", operands):
         return int(match[1])
-    if operation.startswith("vpush") or (operands.startswith("sp,") and not re.match(r"sp, (sp, )?#\d", operands)):
+    sets_pointer = operands.startswith("sp,") and not operation.startswith("str")
+    if operation.startswith("vpush") or (sets_pointer and not re.match(r"sp, (sp, )?#\d", operands)):
         raise SystemExit(f"cannot bound the stack of: {operation} {operands}")
     return 0
 
@@ -53,7 +56,7 @@ class CallGraph:
                 if runs_on:
                     current.targets.add(start)
                 current = self.functions[start] = Function(match[2])
-            elif (match := re.match(r" *[0-9a-f]+:\t([a-z]\S*)\t?(.*)", line)) and not match[1].startswith("nop"):
+            elif (match := re.match(r" *[0-9a-f]+:\t([a-z]\S*)\t?(.*)", line)) and not re.search(PADDING, line):
                 operation, operands = match.groups()
                 runs_on = not re.match(r"(b|b\.[nw]|bx) |(pop|ldmia)(\.w)? .*pc\}|ldr\.w pc", f"{operation} {operands}")
                 if operation.startswith(("b", "cb")) and (jump := re.match(r"(?:r\d, )?([0-9a-f]+) <", operands)):
@@ -99,7 +102,8 @@ def main(folder: Path) -> None:
         state, link, painted = modes[mode]
         text, data, zeroed = map(int, output("arm-none-eabi-size", folder / mode).splitlines()[1].split()[:3])
         chain = CallGraph(folder / mode).deepest_from(r"elect_\w+")
-        measured = {"state": state + data + zeroed, "code": text + data, "stack": depth(chain)}
+        state += data + zeroed
+        measured = {"state": state, "module": state + PORTS * link, "code": text + data, "stack": depth(chain)}
         print(f"{mode}: " + ", ".join(f"{name} {measured[name]} of {most}" for name, most in BUDGETS.items()))
         print(f"  each link {link}; painted stack {painted}, with callbacks of up to {callbacks}")
         faults += [f"{mode} is over its {name} budget" for name, most in BUDGETS.items() if measured[name] > most]

@@ -52,8 +52,8 @@ target_sources(elect_report PRIVATE viewer_files.cpp)
 
 find_package(OpenSSL 3 REQUIRED)
 find_package(Threads REQUIRED)
-elect_layer(live PUBLIC elect_os
-  PRIVATE elect_graph OpenSSL::SSL Threads::Threads HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
+elect_layer(live PUBLIC elect_engine elect_os
+  PRIVATE OpenSSL::SSL Threads::Threads HEADER_ONLY Boost::headers nlohmann_json::nlohmann_json)
 
 elect_layer(api PUBLIC elect_report)
 

@@ -1,19 +1,18 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "firmware/rig.hpp"
+#include "firmware/shares.hpp"
 
 namespace elect {
 namespace {
 
 using testing::Contains;
-using testing::Each;
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::SizeIs;
@@ -54,18 +53,6 @@ void suffer_faults(Rig& rig, bool relocating = false) {
     rig.random_fault();
   }
   rig.run_until_quiet(350);
-}
-
-void expect_shares(const std::vector<int>& wins, const std::vector<int>& weights) {
-  double runs = 0, total = 0;
-  for (std::size_t board = 0; board < wins.size(); ++board) {
-    runs += wins[board];
-    total += weights[board];
-  }
-  for (std::size_t board = 0; board < wins.size(); ++board) {
-    const double share = weights[board] / total;
-    EXPECT_NEAR(wins[board], runs * share, 4.5 * std::sqrt(runs * share * (1 - share))) << "board " << board;
-  }
 }
 
 class FiftyModules : public testing::TestWithParam<int> {};
@@ -129,14 +116,59 @@ TEST(Firmware, ABoardThatBootsNeverLeadsBesideTheSittingLeader) {
 TEST(Firmware, ALoneBoardLeadsWhenItsGraceEnds) {
   Rig rig(1, 1);
   rig.boot_all();
-  elect_module* module = rig.boards[0].module();
-  for (unsigned port = 0; port < ELECT_PORTS; ++port) elect_on_link(module, port, false, rig.now);
-  EXPECT_EQ(elect_due_in(module, rig.now), 1000);
-  elect_tick(module, rig.now + 999);
+  elect_tick(rig.boards[0].module(), rig.now + 999);
   EXPECT_THAT(rig.leaders(), IsEmpty());
-  elect_tick(module, rig.now + 1000);
+  EXPECT_EQ(elect_due_in(rig.boards[0].module(), rig.now + 999), 1);
+  elect_tick(rig.boards[0].module(), rig.now + 1000);
   EXPECT_THAT(rig.leaders(), SizeIs(1));
+}
+
+TEST(Firmware, ABoardThatSensesNoCableNeedsNoGraceAndCanThenSleep) {
+  Rig rig(1, 1);
+  rig.boot_all();
+  elect_module* module = rig.boards[0].module();
+  for (unsigned port = 0; port < ELECT_PORTS; ++port) {
+    EXPECT_THAT(rig.leaders(), IsEmpty());
+    elect_on_link(module, port, false, rig.now);
+  }
+  EXPECT_THAT(rig.leaders(), SizeIs(1));
+  elect_tick(module, rig.now + 1000);
   EXPECT_EQ(elect_due_in(module, rig.now + 1000), ELECT_NEVER);
+}
+
+// On equal lines it meets both sides at once. Otherwise the first may elect before the second is back.
+TEST(Firmware, ABridgeThatRebootsMakesNoOtherLeader) {
+  for (int seed = 0; seed < 100; ++seed) {
+    Rig rig(6, seed);
+    rig.serial = Rig::Serial{};
+    plug_path(rig);
+    for (Rig::Board& board : rig.boards) board.config.never_leads = board.index == 1;
+    boot_and_settle(rig);
+    const std::vector<unsigned> sitting = rig.leaders();
+    bool unseated = false;
+    for (Rig::Board& board : rig.boards) board.on_status = [&] { unseated |= rig.leaders() != sitting; };
+    rig.boot(1);
+    rig.run_until_quiet(1200);
+    ASSERT_FALSE(unseated) << "seed " << seed;
+    ASSERT_EQ(rig.broken_promise(), "") << "seed " << seed;
+  }
+}
+
+TEST(Firmware, ARedundantCableThatComesAndGoesCausesNoStatus) {
+  Rig rig(6, 1);
+  rig.plug_grid(3);
+  boot_and_settle(rig);
+  int calls = 0;
+  for (Rig::Board& board : rig.boards) board.on_status = [&] { ++calls; };
+  for (int flap = 0; flap < 20; ++flap) {
+    const Rig::End end{rig.pick(6), rig.pick(2)}, peer = *rig.boards[end.board].connectors[end.port].peer;
+    rig.unplug(end, flap % 2 == 0);
+    rig.run_for(700);
+    rig.plug(end, peer);
+    rig.run_for(300);
+  }
+  EXPECT_EQ(calls, 0);
+  EXPECT_EQ(rig.broken_promise(), "");
 }
 
 TEST(Firmware, ASmallPartHasNoLeader) {
@@ -323,20 +355,6 @@ TEST(Firmware, DistantBoardsWithOneSeedStillElect) {
   }
 }
 
-TEST(Firmware, ATieIsReportedAndTheElectionRepeated) {
-  Rig rig(2, 1);
-  plug_path(rig);
-  boot_and_settle(rig);
-  rig.boards[1].generator = rig.boards[0].generator;
-  elect_rotate(rig.boards[rig.leaders().at(0)].module());
-  rig.run_until_quiet(0);
-  EXPECT_THAT(rig.leaders(), IsEmpty());
-  EXPECT_THAT(rig.boards[0].errors, Contains(ELECT_ERROR_EQUAL_DRAWS));
-  rig.boards[1].generator = SplitMix(2);
-  rig.run_until_quiet(100);
-  EXPECT_EQ(rig.broken_promise(), "");
-}
-
 TEST(Firmware, EveryErrorHasItsOwnText) {
   std::set<std::string> texts;
   for (int error = ELECT_OK; error <= ELECT_ERROR_LOSSY; ++error)
@@ -450,7 +468,7 @@ TEST(OneShotWiring, EndsThatDisagreeAreTold) {
     Rig rig(2, 1);
     rig.wire_once({0, 0}, ELECT_EAST, {1, 0}, wrong);
     boot_and_settle(rig);
-    EXPECT_THAT(rig.boards, Each(testing::Field(&Rig::Board::errors, ElementsAre(ELECT_ERROR_WIRING))));
+    for (const Rig::Board& board : rig.boards) EXPECT_THAT(board.errors, ElementsAre(ELECT_ERROR_WIRING));
     EXPECT_THAT(rig.leaders(), IsEmpty());
   }
 }

@@ -7,8 +7,6 @@
 namespace elect {
 namespace {
 
-constexpr unsigned tick_period = 16;
-
 Rig::Board& board_of(void* context) { return *static_cast<Rig::Board*>(context); }
 
 }  // namespace
@@ -47,6 +45,39 @@ Rig::Rig(unsigned size, std::uint64_t seed) : boards(size), chance_(seed) {
 
 void Rig::send(End from, const std::uint8_t* bytes, std::size_t size) {
   digest = SplitMix::at(digest + now + bytes[size - 2], from.board * ELECT_PORTS + from.port);
+  if (!serial) return arrive(from, bytes, size);
+  std::deque<std::uint8_t>& queued = at(from).queued;
+  queued.insert(queued.end(), bytes, bytes + std::min(size, serial->queue_size - queued.size()));
+}
+
+void Rig::drain_queues() {
+  constexpr unsigned per_byte = 10 * 1000;
+  bit_credit_ += serial->baud;
+  const unsigned count = bit_credit_ / per_byte;
+  bit_credit_ %= per_byte;
+  for (Board& board : boards) {
+    for (unsigned port = 0; port < ELECT_PORTS; ++port) {
+      std::deque<std::uint8_t>& queued = board.connectors[port].queued;
+      for (unsigned sent = 0; sent < count && !queued.empty(); ++sent, queued.pop_front()) {
+        if (serial->damaged_one_in != 0 && chance_.below(serial->damaged_one_in) == 0) {
+          queued.front() ^= 1 + pick(255);
+          damaged_bytes += board.connectors[port].peer ? 1 : 0;
+        }
+        if (board.on) arrive({board.index, port}, &queued.front(), 1);
+      }
+    }
+  }
+}
+
+void Rig::tell_of_room() {
+  for (Board& board : boards) {
+    board.config.callbacks.room = [](void* context, unsigned port) {
+      return board_of(context).rig->serial->queue_size - board_of(context).connectors[port].queued.size();
+    };
+  }
+}
+
+void Rig::arrive(End from, const std::uint8_t* bytes, std::size_t size) {
   const std::optional<End> to = at(from).peer;
   if (!to) return;
   Connector& far = at(*to);
@@ -82,6 +113,13 @@ void Rig::plug(End first, End second, bool noticed) {
 void Rig::plug_tree() {
   for (unsigned board = 1; board < boards.size(); ++board) {
     while (!plug(board, pick(board))) continue;
+  }
+}
+
+void Rig::plug_grid(unsigned width) {
+  for (unsigned board = 1; board < boards.size(); ++board) {
+    if (board % width != 0) plug(board - 1, board);
+    if (board >= width) plug(board - width, board);
   }
 }
 
@@ -194,7 +232,9 @@ void Rig::deliver_some() {
 void Rig::run_for(std::uint32_t milliseconds) {
   for (; milliseconds > 0; --milliseconds) {
     ++now;
-    for (unsigned done = 0; done < deliveries_per_millisecond && !busy_.empty(); ++done) deliver_some();
+    if (serial) drain_queues();
+    for (unsigned done = 0; (serial || done < deliveries_per_millisecond) && !busy_.empty(); ++done)
+      deliver_some();
     for (std::size_t index = now % tick_period; index < boards.size(); index += tick_period) {
       Board& board = boards[index];
       if (board.on) board.once ? elect_once_tick(&board.once_module, now) : elect_tick(board.module(), now);
@@ -205,6 +245,13 @@ void Rig::run_for(std::uint32_t milliseconds) {
 void Rig::run_until_quiet(std::uint32_t at_least) {
   run_for(at_least);
   for (unsigned waited = 0; !busy_.empty() && waited < 10'000; ++waited) run_for(1);
+}
+
+std::uint32_t Rig::time_to_settle(std::uint32_t limit) {
+  constexpr std::uint32_t step = 10;
+  std::uint32_t waited = 0;
+  for (; waited < limit && !broken_promise().empty(); waited += step) run_for(step);
+  return waited;
 }
 
 std::vector<unsigned> Rig::leaders() const {

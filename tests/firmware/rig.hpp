@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,7 +23,8 @@ class Rig {
   struct Connector {
     std::optional<End> peer;
     std::vector<std::uint8_t> arriving;
-    bool listed = false;  ///< In `busy_`.
+    bool listed = false;              ///< In `busy_`.
+    std::deque<std::uint8_t> queued;  ///< Yet to be sent, on a serial line.
   };
 
   struct Board {
@@ -45,6 +47,13 @@ class Rig {
     elect_module* module() { return &homes[home]; }
   };
 
+  /// Cables that take time for each byte, in place of ones that carry a frame at once.
+  struct Serial {
+    unsigned baud = 115'200;           ///< A byte takes ten bits.
+    std::size_t queue_size = 4096;     ///< What does not fit is dropped.
+    std::uint64_t damaged_one_in = 0;  ///< Bytes.
+  };
+
   Rig(unsigned size, std::uint64_t seed);
   Rig(const Rig&) = delete;
 
@@ -54,6 +63,9 @@ class Rig {
   bool plug(unsigned first, unsigned second, bool noticed = false);
   void plug(End first, End second, bool noticed = false);
   void plug_tree();
+  void plug_grid(unsigned width);
+  /// Before they boot: the boards' `room` callbacks tell how full their queues are.
+  void tell_of_room();
   void unplug(End end, bool noticed = false);
   void wire_once(End first, elect_wiring facing, End second, elect_wiring facing_back);
   void boot(unsigned board);
@@ -70,6 +82,9 @@ class Rig {
   void run_for(std::uint32_t milliseconds);
   void run_until_quiet(std::uint32_t at_least);
 
+  /// Runs until the promise holds, or for the limit, and returns for how long.
+  std::uint32_t time_to_settle(std::uint32_t limit);
+
   std::vector<unsigned> leaders() const;
 
   /// Empty if each connected part has one leader, whom all its members know along with their number.
@@ -78,16 +93,22 @@ class Rig {
   std::vector<Board> boards;
   std::uint32_t now;
   unsigned deliveries_per_millisecond = 40;
+  unsigned tick_period = 16;
+  std::optional<Serial> serial;
+  std::uint64_t damaged_bytes = 0;
   std::uint64_t digest = 0;  ///< Of the time, place and checksum of every frame sent.
 
  private:
   Connector& at(End end) { return boards[end.board].connectors[end.port]; }
   void send(End from, const std::uint8_t* bytes, std::size_t size);
+  void arrive(End from, const std::uint8_t* bytes, std::size_t size);
+  void drain_queues();
   void notify(End end, bool connected);
   void deliver_some();
   std::vector<unsigned> part_of(unsigned board) const;
 
   SplitMix chance_;
+  unsigned bit_credit_ = 0;  ///< In thousandths.
   std::vector<End> busy_;
 };
 

@@ -1,5 +1,6 @@
 """Builds the programs of docs/firmware.md in each of the ways that it gives."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -50,6 +51,18 @@ def test_links_no_allocator_exceptions_rtti_or_libm(by_hand):
     needed = run(by_hand, "nm --undefined-only --format=just-symbols elect.o elect_once.o elect_error_text.o")
     assert set(needed.split()) <= {"memcpy", "memmove", "memset", "memcmp", "__stack_chk_fail"}
     assert not re.search("typeinfo|vtable|operator new\\(unsigned long\\)", run(by_hand, "nm -C elect*.o"))
+
+
+def test_the_freestanding_folders_compile_without_a_hosted_library(by_hand):
+    # Before GCC 13 the freestanding library had no <array>, <tuple> or <variant>.
+    compiler = os.environ.get("FREESTANDING_CXX", "c++")
+    if attempt(
+        by_hand, f"echo '#include <variant>' | {compiler} -std=c++20 -ffreestanding -fsyntax-only -xc++ -"
+    ).returncode:
+        pytest.skip("this compiler's freestanding library is too small")
+    headers = sorted((by_hand / "elect/src").rglob("*.hpp"))
+    (by_hand / "all.cpp").write_text("".join(f'#include "{header}"\n' for header in headers))
+    run(by_hand, f"{compiler} -std=c++20 -ffreestanding -fsyntax-only -Ielect/src all.cpp elect/firmware/*.cpp")
 
 
 def test_one_shot_needs_nothing_of_reelection(by_hand):

@@ -2,15 +2,15 @@
 // A fuzzer cannot guess checksums or nonces, so most modes supply them.
 #include <cstdlib>
 
-#include "elect/algorithms/lasting/reelection.hpp"
+#include "elect/algorithms/lasting/steady.hpp"
 #include "link/memory_host.hpp"
 
 namespace elect::link {
 namespace {
 
-using Election = Reelection<WideId<4>>;
+using Election = Steady<WideId<4>>;
 using Message = Election::Message;
-using Node = MemoryHost<Election>;
+using Node = MemoryHost<Election, WideId<4>, LatestOutbox<Message>>;
 
 void send_if_valid(Node& sender, Port port, Bytes bytes) {
   std::ignore = wire::decode<Message>(bytes, [&](const auto& message) {
@@ -34,7 +34,8 @@ void run(Bytes input) {
         neighbour.endpoint(port).take(neighbour, port, byte, now);
     }
   };
-  node.station().start();
+  node.station().start(now);
+  neighbour.own.seed = 1;
   for (Port port = 0; port < ports; ++port) {
     node.station().carrier(port, true, now);
     neighbour.endpoint(port).carrier(neighbour, port, true, now);

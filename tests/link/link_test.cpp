@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "elect/algorithms/lasting/reelection.hpp"
+#include "elect/algorithms/lasting/steady.hpp"
 #include "link/memory_host.hpp"
 
 // Named, because Clang warns of a field list's unused names in an anonymous namespace.
@@ -15,11 +15,10 @@ namespace elect::link::tests {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-using Election = Reelection<WideId<4>>;
+using Election = Steady<WideId<4>>;
 using Cause = Refusal::Cause;
 
-static_assert(std::is_trivially_copyable_v<Endpoint<40, LatestOutbox<Election::Message>, WideId<4>>>);
-static_assert(wire::max_size<Election::Message> == 1 + 8 + 16 + 8 + 4);  // An offer.
+static_assert(std::is_trivially_copyable_v<Endpoint<50, LatestOutbox<Election::Message>, WideId<4>>>);
 
 struct Sample {
   std::int16_t small = 0;
@@ -55,12 +54,18 @@ TEST(Wire, IsLittleEndianWithoutPadding) {
 template <class Kind>
 void round_trip() {
   Kind sent;
-  for_each_scalar(sent, []<class Number>(Number& number) { number = *rc::gen::arbitrary<Number>(); });
+  for_each_scalar(sent, []<class Number>(Number& number) {
+    if constexpr (std::is_enum_v<Number>) {
+      number = static_cast<Number>(*rc::gen::inRange(0, 4));
+    } else {
+      number = *rc::gen::arbitrary<Number>();
+    }
+  });
   const auto received = decoded<Election::Message>(encoded<Election::Message>(sent));
   RC_ASSERT(received && std::holds_alternative<Kind>(*received));
   auto numbers = [](const Kind& message) {
     std::vector<long double> all;
-    for_each_scalar(message, [&](auto number) { all.push_back(number); });
+    for_each_scalar(message, [&](auto number) { all.push_back(static_cast<long double>(number)); });
     return all;
   };
   RC_ASSERT(numbers(std::get<Kind>(*received)) == numbers(sent));
@@ -84,7 +89,8 @@ TEST(Wire, RefusesWhatIsNotExactlyOneValidMessage) {
     bytes[kind_or_flag] = 2;
     EXPECT_FALSE(decoded<Samples>(bytes));
   }
-  for (const float bad : {NAN, INFINITY, -INFINITY}) {
+  EXPECT_TRUE(decoded<Samples>(encoded<Samples>(Sample{.real = INFINITY, .single = -INFINITY})));
+  for (const float bad : {NAN, -NAN}) {
     EXPECT_FALSE(decoded<Samples>(encoded<Samples>(Sample{.real = bad})));
     EXPECT_FALSE(decoded<Samples>(encoded<Samples>(Sample{.single = bad})));
   }
@@ -133,6 +139,7 @@ struct Recorder {
     bool spare = false;
     ELECT_FIELDS(value, spare)
   };
+  static constexpr Assumptions assumes{.sessions = true};
   using Message = Messages<Digit>;
 
   std::string log;
@@ -145,12 +152,20 @@ struct Recorder {
   void on_message(auto& /*node*/, Port /*in*/, const Digit& digit) { log += std::to_string(digit.value); }
 };
 
+/// Its log also has ~ for a renewal.
+struct Renewer : Recorder {
+  void on_link_renewed(auto& node, Port port) {
+    log += '~';
+    node.send(port, Digit{1});
+  }
+};
+
 using End = MemoryHost<Recorder>;
 
 Buffer drain(auto& host, Port port = 0) { return std::exchange(host.written[port], {}); }
 
-void say(auto& end, std::uint8_t digit, Milliseconds now = 0) {
-  end.station().command([&](auto& /*protocol*/, auto& node) { node.send(0, Recorder::Digit{digit}); }, now);
+void say(auto& end, std::uint8_t digit) {
+  end.station().command([&](auto& /*protocol*/, auto& node) { node.send(0, Recorder::Digit{digit}); });
 }
 
 template <class Host>
@@ -160,7 +175,7 @@ struct CableOf {
   bool a_to_b = true;
 
   void boot(auto& end) const {
-    end.station().start();
+    end.station().start(now);
     end.station().carrier(0, true, now);
   }
 
@@ -293,7 +308,7 @@ std::string talk_through_noise(auto& cable, std::uint32_t seed, int messages) {
   while (messages > 0) {
     for (int burst = random() % 4; burst >= 0; --burst, --messages) {
       said += static_cast<char>('0' + random() % 10);
-      say(cable.a, said.back() - '0', cable.now);
+      say(cable.a, said.back() - '0');
     }
     for (Buffer* flying : {&cable.a.written[0], &cable.b.written[0]}) {
       if (!flying->empty() && random() % 5 == 0) (*flying)[random() % flying->size()] ^= 1 + random() % 255;
@@ -339,18 +354,6 @@ TEST(Link, TriesAgainSoonWhenTheQueueIsFull) {
   cable.wait(1);
   EXPECT_EQ(cable.logs(), "+1 +123");
   EXPECT_THAT(cable.a.refusals, IsEmpty());
-}
-
-TEST(Link, HoldsMessagesBackWhileItIsPaused) {
-  Cable cable;
-  cable.b.endpoint(0).pause(true);
-  cable.connect();
-  say(cable.a, 2);
-  cable.wait(5000);
-  EXPECT_EQ(cable.logs(), "+1 +");
-  cable.b.endpoint(0).pause(false);
-  cable.wait(1);
-  EXPECT_EQ(cable.logs(), "+1 +12");
 }
 
 TEST(Trouble, AnInvalidMessageEndsTheSession) {
@@ -399,9 +402,9 @@ TEST(Trouble, AMessageThatNeverGetsThroughIsNamed) {
 TEST(Trouble, AnOutboxThatOverflowsEndsTheSessionAndSkipsNothing) {
   auto cable = connected<MemoryHost<Recorder, WideId<4>, Outbox<std::array<std::uint8_t, 8>>>>();
   cable.wait(100);
-  for (const std::uint8_t digit : {2, 3, 4}) say(cable.a, digit, cable.now);
+  for (const std::uint8_t digit : {2, 3, 4}) say(cable.a, digit);
   cable.settle();
-  say(cable.a, 5, cable.now);
+  say(cable.a, 5);
   cable.wait(1);
   EXPECT_EQ(cable.logs(), "+1-+1 +123-+1");
   EXPECT_THAT(cable.a.refusals, ElementsAre(Refusal{Cause::backlog}));
@@ -476,6 +479,42 @@ TEST(Link, RecoversFromResetsAtBothEndsWithBytesInFlight) {
   }
 }
 
+void reboot_b(auto& cable) {
+  cable.b = {2, 303};
+  cable.boot(cable.b);
+  cable.cross();
+}
+
+TEST(Renewal, IsOneCallForTheProtocolWhileTheHostHearsAtOnce) {
+  auto cable = connected<MemoryHost<Renewer>>();
+  reboot_b(cable);
+  EXPECT_THAT(cable.a.downs, ElementsAre(Down::neighbour));
+  cable.wait(2000);
+  EXPECT_EQ(cable.logs(), "+1~1 +1");
+}
+
+TEST(Renewal, IsGivenUpAfterATimeout) {
+  for (const Milliseconds start : {0U, UINT32_MAX - 250}) {
+    auto cable = connected<MemoryHost<Renewer>>(start);
+    cable.a_to_b = false;
+    reboot_b(cable);
+    cable.wait(499);
+    EXPECT_EQ(cable.logs(), "+1 ");
+    cable.wait(1);
+    EXPECT_EQ(cable.logs(), "+1- ");
+    cable.a_to_b = true;
+    cable.wait(100);
+    EXPECT_EQ(cable.logs(), "+1-+1 +1");
+  }
+}
+
+TEST(Renewal, IsNotAwaitedWithoutACarrier) {
+  auto cable = connected<MemoryHost<Renewer>>();
+  reboot_b(cable);
+  cable.a.station().carrier(0, false, 0);
+  EXPECT_EQ(cable.a.state.log, "+1-");
+}
+
 void expect_refusals(Cable& cable, const Refusal& by_a, const Refusal& by_b) {
   cable.connect();
   cable.wait(1000);
@@ -501,7 +540,7 @@ TEST(Refusal, SeesASharedIdentity) {
 
 TEST(Refusal, SeesASharedSeedEvenAfterOtherDraws) {
   Cable cable{.b{2, 101, 2}};
-  cable.b.station().start();
+  cable.b.station().start(0);
   cable.b.station().carrier(1, true, 0);
   cable.b.station().carrier(0, true, 0);
   cable.boot(cable.a);
@@ -554,7 +593,7 @@ class Mesh {
       }
     }
     for (std::uint32_t node = 0; node < size; ++node) {
-      nodes_.emplace_back(node + 1, random_(), degrees[node]).station().start();
+      nodes_.emplace_back(node + 1, random_(), degrees[node]).station().start(now_);
     }
   }
 
@@ -568,7 +607,7 @@ class Mesh {
       EXPECT_EQ(node.failure, "");
       if (faults && one_in(200)) {
         node = Node(node.id.words[0], random_(), node.degree());
-        node.station().start();
+        node.station().start(now_);
       }
       if (faults && one_in(50))
         node.station().command([](auto& protocol, auto& self) { protocol.on_resign(self); }, now_);
@@ -599,7 +638,7 @@ class Mesh {
   }
 
  private:
-  using Node = MemoryHost<Election>;
+  using Node = MemoryHost<Election, WideId<4>, LatestOutbox<Election::Message>>;
 
   struct Wire {
     std::array<std::uint32_t, 2> node;

@@ -26,26 +26,36 @@ struct MemoryHost {
   using Link = Endpoint<wire::max_size<typename Protocol::Message>, Box, Id, 2>;
 
   MemoryHost(std::uint32_t name, std::uint32_t seed, Port ports = 1)
-      : id{{name}},
+      : id(id_of(name)),
         generator(seed),
-        drawn_first(draw_wide(*this)),
+
         port_states(ports),
         endpoints(ports),
         written(ports) {}
 
+  static Id id_of(std::uint32_t name) {
+    if constexpr (std::is_integral_v<Id>) {
+      return name;
+    } else {
+      return {{name}};
+    }
+  }
+
   auto station() { return Station<Protocol, MemoryHost>(*this); }
 
   Protocol& protocol() { return state; }
+  auto& station_state() { return own; }
   Port degree() const { return static_cast<Port>(endpoints.size()); }
   PortStateOf<Protocol>& port(Port port) { return port_states.at(port); }
   Link& endpoint(Port port) { return endpoints.at(port); }
   const Id& identity() const { return id; }
   static double weight() { return 1; }
-  static SettingsOf<Protocol> settings() { return {}; }
+  const SettingsOf<Protocol>& settings() const { return shared_settings; }
+  std::uint32_t n() const { return nodes; }
+  static double time_unit() { return 10; }
   std::array<std::uint32_t, 2> terms() const { return shared; }
   Timing timing() const { return times; }
   std::uint32_t random() { return generator(); }
-  std::uint64_t first_draw() const { return drawn_first; }
 
   bool has_room(Port port, std::size_t bytes) const { return written[port].size() + bytes <= queue_size; }
   void write(Port port, Bytes frame) {
@@ -58,12 +68,14 @@ struct MemoryHost {
   void fail(const char* why) { failure = why; }
 
   Id id;
-  std::minstd_rand generator;
-  std::uint64_t drawn_first;
+  std::mt19937 generator;
   std::size_t queue_size = SIZE_MAX;
   std::array<std::uint32_t, 2> shared{7, 1};
   Timing times;
+  SettingsOf<Protocol> shared_settings;
+  std::uint32_t nodes = 0;
   Protocol state;
+  StationState<Protocol, std::vector<Timer>> own;
   std::vector<PortStateOf<Protocol>> port_states;
   std::vector<Link> endpoints;
   std::vector<Buffer> written;

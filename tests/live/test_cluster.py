@@ -24,6 +24,14 @@ def once(elect, *arguments, status=0):
     return nodes
 
 
+def expect_shares(wins, weights):
+    expected = [wins.total() * weight / sum(weights) for weight in weights]
+    chi_square = sum((wins[str(node)] - mean) ** 2 / mean for node, mean in enumerate(expected))
+    p_value = math.exp(-chi_square / 2) * (1 + chi_square / 2)  # With four degrees of freedom.
+    print(f"{dict(wins)}, p = {p_value:.3g}")
+    assert p_value > 1e-6
+
+
 def test_every_one_of_a_hundred_nodes_agrees_and_leaves_nothing(elect):
     nodes = once(elect, "grid:10x10", *([] if VERIFY else PATIENT))
     assert len({event["pid"] for event in nodes.values()}) == 100
@@ -47,9 +55,64 @@ def test_nobody_may_lead(elect):
     assert [event["reason"] for event in nodes.values()] == ["fewer than 3 members"] * 2
 
 
-def test_a_program_with_its_own_protocol_has_clusters_too(elect):
+def the_leader(nodes):
+    (leader,) = (name for name, event in nodes.items() if event["event"] == "leader")
+    assert {event["leader"] for event in nodes.values()} <= {leader, None}
+    assert [event["event"] for event in nodes.values()].count("follower") == len(nodes) - 1
+    return leader
+
+
+def test_a_program_runs_its_own_protocol_unless_told_otherwise(elect):
     elect.path = elect.path.parent / "examples/hirschberg_sinclair"
-    assert agreed_leader(list(once(elect, "path:2").values()))
+    for ids, greatest in [("3,9,4,1,7", "1"), ("3,2,4,1,7", "4")]:
+        assert the_leader(once(elect, "ring:5", "--ids", ids)) == greatest
+    assert agreed_leader(list(once(elect, "path:2", "-a", "steady").values()))
+
+
+def test_every_algorithm_elects_on_real_links(elect):
+    tried = set()
+    for network in ["ring:5", "path:4", "clique:4", "grid:3x2"]:
+        for name in json.loads(elect("info", network, "--json").stdout)["algorithms"]:
+            if VERIFY or name not in tried:
+                tried.add(name)
+                the_leader(once(elect, network, "-a", name))
+    assert tried >= {"fair", "fair-timed", "kkm", "attiya", "peterson", "chang-roberts"}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["tree:8", "-a", "fair", "--weights", "degree"],
+        ["grid:3x2", "-a", "fair"],
+        ["ring:5", "-a", "chang-roberts"],
+        ["ring:5", "-a", "kkm", "--initiators", "random:1"],
+    ],
+    ids=" ".join,
+)
+def test_a_result_that_no_schedule_changes_is_the_simulators(elect, arguments):
+    for seed in range(4):
+        simulated = json.loads(elect("run", *arguments, "--seed", seed, "--json").stdout)["leader"]
+        assert the_leader(once(elect, *arguments, "--seed", seed)) == simulated
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["path:3", "-a", "peterson"], "ring"),
+        (["ring:3", "-a", "kkm", "--min-members", 2], "--min-members has no effect on kkm"),
+        (["ring:3", "--seed", 1], "--seed has no effect on real nodes that run steady"),
+        (["ring:3", "-a", "kkm", "--time-unit", 0], "at least 1ms"),
+        (["ring:3", "-a", "nonesuch"], "there is no algorithm"),
+    ],
+)
+def test_what_cannot_run_is_refused_before_any_node_starts(elect, arguments, cause):
+    done = elect("cluster", *arguments, "--once")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+def test_an_election_that_outlasts_its_deadline_ends_early(elect):
+    once(elect, "path:3", "-a", "fair-timed", "--time-unit", "1000h", "--deadline", "300ms", status=3)
 
 
 def test_a_reader_that_leaves_ends_an_idle_cluster(lab):
@@ -99,8 +162,14 @@ def test_every_node_gets_its_share_of_the_turns(lab, weights):
     wait_for(lambda: cluster.latest.get("epoch", 0) > turns and len(winners()) >= turns, 300)
     assert cluster.finish() == 0
     wins = collections.Counter(winners()[:turns])
-    expected = [turns * weight / sum(weights) for weight in weights]
-    chi_square = sum((wins[str(node)] - mean) ** 2 / mean for node, mean in enumerate(expected))
-    p_value = math.exp(-chi_square / 2) * (1 + chi_square / 2)  # With four degrees of freedom.
-    print(f"{dict(wins)}, p = {p_value:.3g}")
-    assert p_value > 1e-6
+    expect_shares(wins, weights)
+
+
+@pytest.mark.parametrize("network", ["path:5", "star:5", "clique:5"] if VERIFY else ["path:5"])
+def test_cold_starts_are_fair_by_weight(elect, network):
+    weights = [1, 2, 4, 1, 2]
+    table = elect.write("weights.csv", "".join(f"{node},{weight}\n" for node, weight in enumerate(weights)))
+    starts = range(400 if VERIFY else 100)
+    expect_shares(
+        collections.Counter(the_leader(once(elect, network, "--weights", table, *PATIENT)) for _ in starts), weights
+    )

@@ -7,12 +7,16 @@
 
 namespace elect::cli {
 
+/// Runs a node in this process until a signal stops it.
+void serve_as_node(const live::DaemonOptions& options);
+
+inline Option time_option(const std::string& name, const char* help, live::Duration& target) {
+  return {name, "TIME", fmt::format("{} ({:g}s)", help, static_cast<double>(target.count()) / 1000),
+          [name, &target](const std::string& text) { target = live::parse_duration(text, name); }};
+}
+
 /// What `node` and `cluster` share.
 inline Options daemon_options(live::DaemonOptions& daemon) {
-  const auto time_option = [](const std::string& name, const char* help, live::Duration& target) -> Option {
-    return {name, "TIME", fmt::format("{} ({:g}s)", help, static_cast<double>(target.count()) / 1000),
-            [name, &target](const std::string& text) { target = live::parse_duration(text, name); }};
-  };
   live::NodeOptions& node = daemon.node;
   return {
       text_option("--exec", "PROGRAM", "Run this only while leading; it gets no shell or arguments",

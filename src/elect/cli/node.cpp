@@ -32,14 +32,19 @@ Options node_options(live::NodeOptions& node) {
 
 }  // namespace
 
+void serve_as_node(const live::DaemonOptions& options) {
+  live::Daemon daemon(options, printable);
+  const StopOnSignal stopper([&daemon] { daemon.stop(); });
+  handle_signals();  // A cluster's member begins without handlers.
+  daemon.run();
+}
+
 Command node_command() {
   const auto options = std::make_shared<live::DaemonOptions>();
   return {"node", "Keep a leader among real machines: run one of these on each",
           join({node_options(options->node), daemon_options(*options)}), [options](const Program&) {
             live::fill_standard_descriptors();
-            live::Daemon daemon(*options, printable);
-            const StopOnSignal stopper([&daemon] { daemon.stop(); });
-            daemon.run();
+            serve_as_node(*options);
             return Exit::done;
           }};
 }

@@ -38,6 +38,7 @@ class AnyProtocol {
     Schema port;
     std::vector<MessageKind> kinds;
     std::vector<std::string> timers;  ///< Their names.
+    std::size_t max_wire_size = 0;    ///< Of a message. 0 if they have no wire format.
     bool hears_links = false;
     bool takes_requests = false;  ///< To rotate, resign and re-elect.
 
@@ -88,6 +89,10 @@ class AnyProtocol {
 
   /// Returns the index of its kind.
   virtual std::size_t read_message(const Memory& message, Values& values) const = 0;
+
+  /// For a protocol whose messages have a wire format. `decode` is false unless the bytes are one message.
+  virtual std::vector<std::uint8_t> encode(const Memory& /*message*/) const { return {}; }
+  virtual bool decode(std::span<const std::uint8_t> /*bytes*/, Memory& /*message*/) const { return false; }
 
   virtual ShownFields show_state(const Memory& state) const;
   virtual ShownFields show_message(const Memory& message) const;

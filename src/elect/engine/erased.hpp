@@ -4,6 +4,7 @@
 #include <new>
 
 #include "elect/engine/any_protocol.hpp"
+#include "elect/protocol/wire.hpp"
 
 namespace elect {
 
@@ -26,6 +27,7 @@ class Erased : public AnyProtocol {
                      .port = schema_of<PortState>(),
                      .kinds = kinds_of(Message{}),
                      .timers = {timer_names_of<Protocol>().begin(), timer_names_of<Protocol>().end()},
+                     .max_wire_size = wire::max_size<Message>,
                      .hears_links = HearsLinks<Protocol, Node>,
                      .takes_requests = takes_requests}),
         settings_(settings) {}
@@ -101,6 +103,18 @@ class Erased : public AnyProtocol {
   std::size_t read_message(const Memory& message, Values& values) const override {
     std::visit([&](const auto& kind) { append_values(kind, values); }, view<Message>(message));
     return view<Message>(message).index();
+  }
+
+  std::vector<std::uint8_t> encode(const Memory& message) const override {
+    std::array<std::uint8_t, wire::max_size<Message>> bytes{};
+    return {bytes.data(), wire::encode(bytes.data(), view<Message>(message))};
+  }
+
+  bool decode(wire::Bytes bytes, Memory& message) const override {
+    message.resize(words_for(sizeof(Message)));
+    return wire::decode<Message>(bytes, [&]<class Kind>(const Kind& kind) {
+      new (message.data()) Message(std::in_place_type<Kind>, kind);
+    });
   }
 
  protected:

@@ -22,12 +22,6 @@ enum class FrameType : std::uint8_t { hello = 1, session };
 
 using Nonce = std::uint32_t;
 
-/// What a host draws before anything else, and keeps as its `first_draw()`.
-std::uint64_t draw_wide(auto& host) {
-  const std::uint64_t high = host.random();
-  return high << 32 | host.random();
-}
-
 /// A hello is its type, the wire version, this, and the sender's identity.
 template <std::size_t TermCount>
 struct Hello {
@@ -40,7 +34,13 @@ struct Hello {
 };
 
 /// What a call did that the protocol must hear of.
-enum class Change : std::uint8_t { none, up, down, message, up_and_message };
+enum class Change : std::uint8_t {
+  none,
+  up,
+  down,
+  interrupted,  ///< Down, but the neighbour is still there, so it may be back in a moment.
+  renewed,      ///< Up, after a down that was held back.
+};
 
 /// One end of a link, with its buffers. A host keeps one for each port, and Station drives it. Only
 /// `transmit` writes, so the host is never asked to while a protocol's handler is on the stack.
@@ -66,9 +66,14 @@ class Endpoint {
     if (present == (state_ != State::no_carrier)) return Change::none;
     told_ = 0;
     written_at_ = now;
-    return present ? begin_anew(host, port, Down::carrier, now)
-                   : leave(host, port, Down::carrier, State::no_carrier);
+    if (present) return begin_anew(host, port, Down::carrier, now);
+    const Change change = leave(host, port, Down::carrier, State::no_carrier);
+    return std::exchange(held_, false) ? Change::down : change;
   }
+
+  /// After `Change::interrupted`. The next change is then `renewed`, or else `down` once the carrier goes
+  /// or a timeout has passed.
+  void hold_back() { held_ = true; }
 
   [[gnu::noinline]] Change take(auto& host, Port port, std::uint8_t byte, Milliseconds now) {
     if (state_ == State::no_carrier) return Change::none;
@@ -80,8 +85,13 @@ class Endpoint {
     return type == FrameType::session ? on_session(host, port, now) : Change::none;
   }
 
-  /// After `take` has told of a message.
-  [[gnu::noinline]] Bytes message() const { return reader_.content().subspan(message_offset); }
+  /// After a `take`, and until the next.
+  bool has_message() const { return has_message_; }
+
+  [[gnu::noinline]] Bytes take_message() {
+    has_message_ = false;
+    return reader_.content().subspan(message_offset);
+  }
 
   /// Reports why the session cannot go on, and gives it up.
   Change break_off(auto& host, Port port, Refusal::Cause cause, Milliseconds now) {
@@ -104,7 +114,7 @@ class Endpoint {
     if (now - heard_at_ < host.timing().timeout) return Change::none;
     if (is_up()) return begin_anew(host, port, Down::timeout, now);
     diagnose(host, port, now);
-    return Change::none;
+    return std::exchange(held_, false) ? Change::down : Change::none;
   }
 
   /// Writes what is due, as far as the host has room.
@@ -163,8 +173,8 @@ class Endpoint {
 
   [[gnu::noinline]] std::uint8_t* put_hello(std::uint8_t* out, auto& host) const {
     out = wire::put(wire::put(out, FrameType::hello), wire_version);
-    out = wire::put(out, Hello<TermCount>{host.first_draw(), nonce_, their_nonce_, host.timing().heartbeat,
-                                          host.terms()});
+    out = wire::put(out, Hello<TermCount>{host.station_state().seed, nonce_, their_nonce_,
+                                          host.timing().heartbeat, host.terms()});
     return wire::put<Id>(out, host.identity());
   }
 
@@ -175,7 +185,7 @@ class Endpoint {
     owes_frame_ = next == State::greeting;
     if (!was_up) return Change::none;
     host.link_down(port, why);
-    return Change::down;
+    return why == Down::neighbour ? Change::interrupted : Change::down;
   }
 
   Change begin_anew(auto& host, Port port, Down why, Milliseconds now) {
@@ -186,12 +196,13 @@ class Endpoint {
     return leave(host, port, why, State::greeting);
   }
 
-  void come_up(auto& host, Port port, Milliseconds now) {
+  Change come_up(auto& host, Port port, Milliseconds now) {
     state_ = State::up;
     told_ = 0;
     heard_at_ = now;
     owes_frame_ = true;  // It brings the other end up.
     host.link_up(port);
+    return std::exchange(held_, false) ? Change::renewed : Change::up;
   }
 
   void tell(auto& host, Port port, const Refusal& refusal) {
@@ -239,7 +250,7 @@ class Endpoint {
   }
 
   Change consider(auto& host, Port port, const Hello<TermCount>& hello, Milliseconds now) {
-    if (hello.first_draw == host.first_draw()) return refuse(host, port, {Cause::shared_seed}, now);
+    if (hello.first_draw == host.station_state().seed) return refuse(host, port, {Cause::shared_seed}, now);
     for (std::uint32_t term = 0; term != TermCount; ++term) {
       const std::uint32_t ours = host.terms()[term], theirs = hello.terms[term];
       if (ours != theirs) return refuse(host, port, {Cause::settings, ours, theirs, term}, now);
@@ -247,9 +258,7 @@ class Endpoint {
     if (std::exchange(their_nonce_, hello.nonce) != hello.nonce) owes_frame_ = true;
     their_heartbeat_ = std::max<Milliseconds>(hello.heartbeat, 1);
     notice(Symptom::unanswered);
-    if (hello.echo != nonce_) return Change::none;
-    come_up(host, port, now);
-    return Change::up;
+    return hello.echo == nonce_ ? come_up(host, port, now) : Change::none;
   }
 
   Change on_session(auto& host, Port port, Milliseconds now) {
@@ -257,14 +266,12 @@ class Endpoint {
     Stamp stamp;
     if (!wire::take(rest, stamp) || their_nonce_ == 0 || stamp.session != session(their_nonce_, nonce_))
       return Change::none;
-    if (reader_.content_size() > capacity) return break_off(host, port, Cause::invalid, now);
-    const bool opens = !is_up();
-    if (opens) come_up(host, port, now);
+    if (reader_.content_size() > capacity)
+      return is_up() ? break_off(host, port, Cause::invalid, now) : Change::none;
+    const Change change = is_up() ? Change::none : come_up(host, port, now);
     heard_at_ = now;
-    if (delivery_.take(stamp, !rest.empty(), !paused_))
-      return opens ? Change::up_and_message : Change::message;
-    if (delivery_.is_hopeless()) return break_off(host, port, Cause::lossy, now);
-    return opens ? Change::up : Change::none;
+    has_message_ = delivery_.take(stamp, !rest.empty(), !paused_);
+    return delivery_.is_hopeless() ? break_off(host, port, Cause::lossy, now) : change;
   }
 
   Nonce nonce_ = 0, their_nonce_ = 0;
@@ -273,7 +280,8 @@ class Endpoint {
   std::uint16_t told_ = 0;  ///< A bit for each cause.
   State state_ = State::no_carrier;
   Symptom symptom_ = Symptom::none, earlier_symptom_ = Symptom::none;
-  bool owes_frame_ = false, paused_ = false, overflowed_ = false;
+  bool owes_frame_ = false, paused_ = false, overflowed_ = false, has_message_ = false;
+  bool held_ = false;  ///< The link is down, and the protocol has not been told.
   FrameReader<capacity> reader_;
   Delivery<Outbox> delivery_;
 };

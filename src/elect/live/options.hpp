@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +34,8 @@ struct Neighbour {
   static Neighbour parse(std::string_view text);
 };
 
+struct Part;
+
 /// docs/live.md explains each.
 struct NodeOptions {
   std::string name;
@@ -45,6 +48,7 @@ struct NodeOptions {
   Duration heartbeat{250};
   Duration timeout{5000};
   Duration grace{5000};
+  std::shared_ptr<const Part> part;  ///< In a cluster that runs another algorithm than `steady`.
 
   /// Throws an InputError that names the first thing wrong.
   void validate() const;

@@ -51,7 +51,7 @@ constexpr bool is_valid(Bits bits) {
   if constexpr (std::is_floating_point_v<Number>) {
     static_assert(std::numeric_limits<Number>::is_iec559);
     constexpr auto exponent = std::bit_cast<Bits>(std::numeric_limits<Number>::infinity());
-    return (bits & exponent) != exponent;
+    return static_cast<Bits>(bits << 1) <= static_cast<Bits>(exponent << 1);
   } else {
     return !std::is_same_v<Number, bool> || bits <= 1;
   }
@@ -82,7 +82,7 @@ constexpr std::uint8_t* put(std::uint8_t* out, const Value& value) {
 }
 
 /// Takes a value off the front of `in`. Fails if bytes are missing, a bool is neither 0 nor 1, or a
-/// real is not finite.
+/// real is not a number.
 template <class Value>
 [[nodiscard]] constexpr bool take(Bytes& in, Value& value) {
   if (in.size() < size_of<Value>) return false;

@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "elect/protocol/mixing.hpp"
+
 namespace elect {
 
 /// Steele, Lea and Flood's SplitMix64. Unlike <random>'s distributions it is the same everywhere.
@@ -12,12 +14,7 @@ class SplitMix {
   explicit constexpr SplitMix(std::uint64_t seed) : state_(seed) {}
 
   /// Output number `index` of the stream that `seed` starts, without running the stream.
-  static constexpr std::uint64_t at(std::uint64_t seed, std::uint64_t index) {
-    std::uint64_t z = seed + (index + 1) * 0x9e3779b97f4a7c15;
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-    return z ^ (z >> 31);
-  }
+  static constexpr std::uint64_t at(std::uint64_t seed, std::uint64_t index) { return mix(seed, index); }
 
   constexpr std::uint64_t next() { return at(state_, drawn_++); }
 

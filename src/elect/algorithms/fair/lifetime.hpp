@@ -1,7 +1,6 @@
 // How long a leaf lives. The protocols and the vector kernel both draw from here.
 #pragma once
 
-#include <cmath>
 #include <compare>
 #include <concepts>
 #include <cstdint>
@@ -30,7 +29,7 @@ struct DeathTime {
 // Equal rates would favour central nodes. With the absorbed weight as the rate, a subtree's
 // lifetime depends only on its size, so every node wins with probability 1/n (Propositions 3 and 6).
 inline double mean_lifetime(double weight, double rate_exponent) {
-  return rate_exponent == 1 ? 1 / weight : std::pow(weight, -rate_exponent);
+  return rate_exponent == 1 ? 1 / weight : __builtin_pow(weight, -rate_exponent);
 }
 
 /// The lifetime of a node that has absorbed the weight `below` and has only `port` left.
@@ -45,7 +44,7 @@ double draw_lifetime(auto& node, Purpose purpose, Port port, double below) {
            mean_lifetime(below + 1, node.settings().rate_exponent);
   auto bits = [&, index = std::uint32_t{0}]() mutable { return node.random({purpose, port, index++}); };
   const double numerator = draw_gamma(own, bits);
-  return std::log1p(numerator / draw_gamma(below + 1, bits));
+  return __builtin_log1p(numerator / draw_gamma(below + 1, bits));
 }
 
 /// The same law for a whole weight, without libm: the node dies as that many unit nodes in a row would

@@ -5,16 +5,14 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/eventfd.h>
-#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
 
 #include "elect/live/node/event.hpp"
+#include "elect/live/node/part.hpp"
 #include "elect/os/process.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
@@ -38,34 +36,19 @@ std::pair<Descriptor, Address> reserve_port() {
   return {std::move(holder), Address{"127.0.0.1", ntohs(address.sin_port)}};
 }
 
-/// In memory, so that no way of ending leaves it behind. The members inherit it.
-Descriptor key_file_of(const Key& key) {
-  Descriptor file(or_throw(memfd_create("elect-key", 0), no_start));
-  or_throw(fchmod(file.get(), S_IRUSR), no_start);
-  or_throw(file.write_all(key.text()) ? 0 : -1, no_start);
-  return file;
-}
-
-std::vector<std::string> command_for(const DaemonOptions& options, int key_file) {
-  const NodeOptions& node = options.node;
-  std::vector<std::string> command{std::filesystem::read_symlink("/proc/self/exe"), "node"};
-  const auto add = [&](std::string_view name, const auto& value, std::string_view unit = "") {
-    command.push_back(fmt::format("--{}={}{}", name, value, unit));
-  };
-  add("name", node.name);
-  add("listen", node.listen.text());
-  add("key", fmt::format("/proc/self/fd/{}", key_file));
-  for (const Neighbour& neighbour : node.neighbours)
-    add("neighbour", neighbour.name + '=' + neighbour.address.text());
-  add("weight", node.weight);
-  add("min-members", node.min_members);
-  add("heartbeat", node.heartbeat.count(), "ms");
-  add("timeout", node.timeout.count(), "ms");
-  add("grace", node.grace.count(), "ms");
-  add("stop-timeout", options.stop_timeout.count(), "ms");
-  if (node.rotate) add("rotate", node.rotate->count(), "ms");
-  if (!options.program.empty()) add("exec", options.program);
-  return command;
+/// Makes a copy of the cluster's process a member's: it writes to `events`, and has nothing else of the
+/// cluster.
+void leave_cluster(pid_t cluster, int events) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != cluster) _exit(0);
+  or_throw(dup2(events, STDOUT_FILENO), no_start);
+  closefrom(STDERR_FILENO + 1);
+  std::signal(SIGTTOU, SIG_IGN);  // Outside the terminal's process group, it still logs there.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
 }  // namespace
@@ -74,14 +57,14 @@ struct Cluster::Member {
   std::string name;
   Descriptor port_holder;
   Address address;
-  std::vector<std::string> command;
+  DaemonOptions options;
   pid_t pid = 0;      ///< 0 unless it runs.
   Descriptor ending;  ///< Readable once it has ended.
   Status status;
 };
 
 Cluster::Cluster(const Network& network, const ClusterOptions& options)
-    : network_(network), once_(options.once), stop_timeout_(options.shared.stop_timeout) {
+    : network_(network), options_(options) {
   if (network.node_count() > max_cluster_nodes || network.edge_count() > max_cluster_links) {
     throw InputError(
         "a cluster can have {} nodes and {} links, not {} and {}; `run` simulates larger networks",
@@ -92,7 +75,11 @@ Cluster::Cluster(const Network& network, const ClusterOptions& options)
   if (!daemon.program.empty()) daemon.program = locate_program(daemon.program);
   NodeOptions& node = daemon.node;
   node.key = Key::fresh();
-  key_file_ = key_file_of(node.key);
+  std::vector<NodeIndex> initiators;
+  if (options.election) {
+    require_playable(*options.election);
+    options.election->scenario().draw_initiators(options.election->trial(), initiators);
+  }
   bell_ = Descriptor(or_throw(eventfd(0, EFD_CLOEXEC), no_start));
   int ends[2];  // One pipe serves all: a line is short enough to be written whole.
   or_throw(pipe2(ends, O_CLOEXEC), no_start);
@@ -107,14 +94,20 @@ Cluster::Cluster(const Network& network, const ClusterOptions& options)
     node.name = members_[index].name;
     node.listen = members_[index].address;
     node.weight = options.weights.empty() ? 1 : options.weights[index];
-    std::set<NodeIndex> neighbours;  // Parallel edges make one link.
-    for (const Link& link : network.links(index)) neighbours.insert(link.neighbour);
     node.neighbours.clear();
-    for (const NodeIndex other : neighbours)
-      node.neighbours.push_back({members_[other].name, members_[other].address});
-    node.grace = neighbours.empty() ? Duration(0) : options.shared.node.grace;
+    for (const Link& link : network.links(index)) {
+      const Member& other = members_[link.neighbour];
+      // Parallel edges make one link.
+      if (std::ranges::count(node.neighbours, other.name, &Neighbour::name) == 0)
+        node.neighbours.push_back({other.name, other.address});
+    }
+    node.grace = node.neighbours.empty() ? Duration(0) : options.shared.node.grace;
+    if (options.election) {
+      const bool initiates = std::ranges::count(initiators, index) != 0;
+      node.part = std::make_shared<const Part>(Part{options.election, index, initiates, options.time_unit});
+    }
     node.validate();
-    members_[index].command = command_for(daemon, key_file_.get());
+    members_[index].options = daemon;
   }
 }
 
@@ -125,7 +118,7 @@ Cluster::~Cluster() {
       if (member.pid != 0) kill(member.pid, signal);
     }
   }
-  const auto deadline = Clock::now() + stop_timeout_ + std::chrono::seconds(10);
+  const auto deadline = Clock::now() + options_.shared.stop_timeout + std::chrono::seconds(10);
   const SignalsBlocked uninterrupted;
   for (const Member& member : members_) {
     if (member.pid == 0) continue;
@@ -138,10 +131,15 @@ Cluster::~Cluster() {
 
 Cluster::End Cluster::run(const Observer& observer) {
   for (Member& member : members_) start(member);
+  const auto started = Clock::now();
   while (true) {
+    Duration left(INT32_MAX);
+    if (options_.deadline)
+      left = std::min(left, std::chrono::ceil<Duration>(started + *options_.deadline - Clock::now()));
+    if (left <= Duration(0)) return End::too_late;
     std::vector<pollfd> watched{{bell_.get(), POLLIN}, {events_in_.get(), POLLIN}, {STDOUT_FILENO, 0}};
     for (const Member& member : members_) watched.push_back({member.ending.get(), POLLIN});
-    if (poll(watched.data(), watched.size(), -1) < 0 && errno != EINTR)
+    if (poll(watched.data(), watched.size(), static_cast<int>(left.count())) < 0 && errno != EINTR)
       or_throw(-1, "cannot watch the cluster");
     if (watched[0].revents != 0 || watched[2].revents != 0) return End::stopped;
     if (watched[1].revents != 0 && read_events(observer)) return *outcome();
@@ -155,11 +153,10 @@ Cluster::End Cluster::run(const Observer& observer) {
 void Cluster::stop() { eventfd_write(bell_.get(), 1); }
 
 void Cluster::start(Member& member) {
-  const CStrings command(member.command);
-  // Outside the terminal's process group, it still logs there.
-  const auto may_log = [] { return std::signal(SIGTTOU, SIG_IGN) != SIG_ERR; };
-  member.pid = start_program(
-      {.command = command, .standard = {-1, events_out_.get(), -1}, .dependent = true, .prepare = may_log});
+  member.pid = start_copy([&, cluster = getpid()] {
+    leave_cluster(cluster, events_out_.get());
+    options_.serve(member.options);
+  });
   member.ending = Descriptor(static_cast<int>(or_throw(syscall(SYS_pidfd_open, member.pid, 0), no_start)));
 }
 
@@ -189,35 +186,59 @@ void Cluster::bury(Member& member, const Observer& observer) {
   member.ending = Descriptor();
 }
 
-std::optional<Cluster::End> Cluster::outcome() const {
+std::optional<Cluster::End> Cluster::outcome() {
   if (std::ranges::all_of(members_, [](const Member& member) { return member.pid == 0; }))
     return End::all_gone;
-  if (!once_) return std::nullopt;
-  End end = End::agreed;
+  if (has_failed()) return End::failed;
+  if (!options_.once) return std::nullopt;
+  bool vacant = false;
   std::vector<bool> seen(members_.size());
   for (NodeIndex root = 0; root < members_.size(); ++root) {
     if (seen[root] || members_[root].pid == 0) continue;
     if (!part_agrees(root, seen)) return std::nullopt;
-    if (members_[root].status.leader.empty()) end = End::agreed_without_leader;
+    vacant = vacant || members_[root].status.state == State::electing;
   }
-  return end;
+  if (!vacant) return End::agreed;
+  failure_ = "in some part of the network, nobody may lead";
+  return End::failed;
+}
+
+/// Whether a given algorithm has gone wrong for good.
+bool Cluster::has_failed() {
+  if (!options_.election) return false;
+  const Member* leader = nullptr;
+  for (const Member& member : members_) {
+    if (!member.status.reason.empty())
+      failure_ = fmt::format("node {} gave up: {}", member.name, member.status.reason);
+    if (member.status.state != State::leader || !options_.election->specification().must_end()) continue;
+    if (leader != nullptr) failure_ = fmt::format("nodes {} and {} both lead", leader->name, member.name);
+    leader = &member;
+  }
+  return !failure_.empty();
 }
 
 bool Cluster::part_agrees(NodeIndex root, std::vector<bool>& seen) const {
-  const Status& first = members_[root].status;
-  std::vector<NodeIndex> part{root};
+  std::vector<const Status*> part{&members_[root].status};
   seen[root] = true;
-  for (std::size_t next = 0; next < part.size(); ++next) {
-    const Status& status = members_[part[next]].status;
-    if (status.epoch != first.epoch || status.leader != first.leader || status.members != first.members)
-      return false;
-    for (const Link& link : network_.links(part[next])) {
+  for (std::vector<NodeIndex> unvisited{root}; !unvisited.empty();) {
+    const NodeIndex node = unvisited.back();
+    unvisited.pop_back();
+    for (const Link& link : network_.links(node)) {
       if (seen[link.neighbour] || members_[link.neighbour].pid == 0) continue;
       seen[link.neighbour] = true;
-      part.push_back(link.neighbour);
+      unvisited.push_back(link.neighbour);
+      part.push_back(&members_[link.neighbour].status);
     }
   }
-  return first.members == part.size();
+  const auto leader = std::ranges::find(part, State::leader, &Status::state);
+  return std::ranges::all_of(part, [&](const Status* status) {
+    // Other algorithms than `steady` need not count the members or name the leader.
+    if (status->members != part.size() && !options_.election) return false;
+    if (leader == part.end()) return !status->reason.empty();
+    return status == *leader ||
+           (status->state == State::follower && (status->epoch == (*leader)->epoch || options_.election) &&
+            (status->leader.empty() || status->leader == (*leader)->leader));
+  });
 }
 
 }  // namespace elect::live

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "elect/graph/network.hpp"
+#include "elect/engine/instance.hpp"
 #include "elect/live/node/daemon.hpp"
 
 namespace elect::live {
@@ -18,12 +18,20 @@ struct ClusterOptions {
   DaemonOptions shared;         ///< Without a name, addresses or key.
   std::vector<double> weights;  ///< One for each node, or none.
   bool once = false;
+  std::optional<Duration> deadline;  ///< For `once`.
+
+  /// If set, its algorithm runs in place of `steady`, on its own network, which must be the cluster's.
+  std::shared_ptr<const Instance> election;
+  Duration time_unit{100};
+
+  /// The life of a member's process.
+  std::function<void(const DaemonOptions&)> serve;
 };
 
-/// One `node` process of this executable for each node of a network, on loopback. None outlives it.
+/// One copy of this process for each node of a network, on loopback. None outlives it.
 class Cluster {
  public:
-  enum class End : std::uint8_t { stopped, agreed, agreed_without_leader, all_gone };
+  enum class End : std::uint8_t { stopped, agreed, failed, too_late, all_gone };
 
   struct Observer {
     std::function<void(std::string_view)> event;  ///< A whole line of JSON.
@@ -39,6 +47,9 @@ class Cluster {
   /// Safe in a signal handler.
   void stop();
 
+  /// After `End::failed`.
+  const std::string& failure() const { return failure_; }
+
  private:
   struct Member;
 
@@ -46,14 +57,14 @@ class Cluster {
   /// Returns whether there is an outcome.
   bool read_events(const Observer& observer);
   void bury(Member& member, const Observer& observer);
-  std::optional<End> outcome() const;
+  std::optional<End> outcome();
+  bool has_failed();
   bool part_agrees(NodeIndex root, std::vector<bool>& seen) const;
 
   const Network& network_;
-  bool once_;
-  Duration stop_timeout_;
-  Descriptor key_file_, bell_, events_in_, events_out_;
-  std::string unfinished_line_;
+  ClusterOptions options_;
+  Descriptor bell_, events_in_, events_out_;
+  std::string unfinished_line_, failure_;
   std::vector<Member> members_;
 };
 

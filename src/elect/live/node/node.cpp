@@ -94,7 +94,7 @@ class Node::Runner {
       const auto news = pop(news_);
       if (news) act_on(*news);
       const bool resign = resignation_asked.exchange(false), rotate = rotation_asked.exchange(false);
-      if (leading_ && (resign || rotate || Clock::now() >= turn_ends_)) {
+      if (leading_ && participant_->can_step_down() && (resign || rotate || Clock::now() >= turn_ends_)) {
         lose();
         step_down(resign ? StepDown::resign : StepDown::rotate);
       }
@@ -108,7 +108,8 @@ class Node::Runner {
     } else if (!leading_) {
       if (stop_asked || is_over(news)) return;
       leading_ = true;
-      turn_ends_ = period_ ? Clock::now() + *period_ : Clock::time_point::max();
+      turn_ends_ =
+          period_ && participant_->can_step_down() ? Clock::now() + *period_ : Clock::time_point::max();
       call(callbacks_.gained, news.status);
     }
     call(callbacks_.changed, news.status);
@@ -132,7 +133,7 @@ class Node::Runner {
 
   /// Stays for the election of a successor, which may need this node's links.
   void hand_over() {
-    if (members_led_ == 0 || is_needed()) return;
+    if (members_led_ == 0 || is_needed() || !participant_->can_step_down()) return;
     step_down(StepDown::resign);
     const auto deadline = Clock::now() + longest_hand_over;
     while (Clock::now() < deadline) {
@@ -152,7 +153,7 @@ class Node::Runner {
   /// With no hand-over, the protocol does not report the end of the term.
   void abdicate() {
     if (!is_needed() || failure_) return;
-    const Status status{.epoch = last_epoch_ + 1};
+    const Status status{.epoch = last_epoch_};
     call(callbacks_.noticed, status);
     call(callbacks_.changed, status);
   }

@@ -6,6 +6,7 @@
 
 #include "elect/live/options.hpp"
 #include "elect/live/status.hpp"
+#include "elect/protocol/actions.hpp"
 
 namespace elect::live {
 
@@ -25,9 +26,16 @@ class Participant {
   virtual ~Participant() = default;
 
   virtual void run() = 0;
+  virtual bool can_step_down() const = 0;
   /// These two are for other threads.
   virtual void step_down(StepDown how) = 0;
   virtual void stop() = 0;
 };
+
+std::unique_ptr<Participant> make_steady_participant(const NodeOptions& options,
+                                                     Participant::Observer observer);
+std::unique_ptr<Participant> make_part_player(const NodeOptions& options, Participant::Observer observer);
+
+State state_of(Role role);
 
 }  // namespace elect::live

@@ -19,7 +19,7 @@ Duration since_boot() {
 
 }  // namespace
 
-Switchboard::Switchboard(const NodeOptions& options, const NodeId& id, Client& client)
+Switchboard::Switchboard(const NodeOptions& options, const NodeId& id, Port spare_ports, Client& client)
     : id_(id),
       client_(client),
       heartbeat_(options.heartbeat),
@@ -30,7 +30,7 @@ Switchboard::Switchboard(const NodeOptions& options, const NodeId& id, Client& c
     if (neighbour.name != options.name) lines_.push_back({neighbour.name, neighbour.address});
   }
   listed_ = lines_.size();
-  lines_.resize(degree());
+  lines_.resize(listed_ + spare_ports);
 }
 
 void Switchboard::write(Port port, link::Bytes bytes) { transport_.send(lines_[port].carrier, bytes); }
@@ -216,7 +216,7 @@ void Switchboard::connect_to_port(ConnectionId connection) {
   Port port = port_named(name);
   if (port == no_port) port = port_named("");
   if (port == no_port)
-    return end(connection, fmt::format("{} unlisted nodes are linked already", spare_ports));
+    return end(connection, fmt::format("{} unlisted nodes are linked already", degree() - listed_));
   Line& line = lines_[port];
   if (line.carrier != 0 && calls_.at(line.carrier).peer != call.peer)
     dismiss(line.carrier, "it has restarted");

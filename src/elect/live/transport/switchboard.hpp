@@ -31,14 +31,12 @@ class Switchboard final : Transport::Listener {
     ~Client() = default;
   };
 
-  /// For holders of the key that list this node, but are not listed by it.
-  static constexpr Port spare_ports = 64;
-
-  Switchboard(const NodeOptions& options, const NodeId& id, Client& client);
+  /// Spare ports are for holders of the key that list this node, but are not listed by it.
+  Switchboard(const NodeOptions& options, const NodeId& id, Port spare_ports, Client& client);
 
   /// The listed neighbours have the first ports.
   Port listed() const { return listed_; }
-  Port degree() const { return listed_ + spare_ports; }
+  Port degree() const { return static_cast<Port>(lines_.size()); }
 
   /// It leaves out stalls, since a neighbour is not silent while this node is not listening.
   Duration now() const { return now_; }
