@@ -1,4 +1,4 @@
-// The re-election mode: a host for link::Station, and its C functions.
+// The lasting mode, which runs `steady`: a host for link::Station, and its C functions.
 #include "elect.h"
 
 #include <algorithm>

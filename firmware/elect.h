@@ -89,7 +89,7 @@ typedef struct elect_callbacks {
   size_t (*room)(void* context, unsigned port);
 } elect_callbacks;
 
-/* ---- Re-election: any network, and it may change ---- */
+/* ---- A lasting leader: any network, and it may change ---- */
 
 /* A number left at 0 takes its default. elect_init copies everything. */
 typedef struct elect_config {

@@ -98,7 +98,7 @@ def main(folder: Path) -> None:
     callbacks = depth(CallGraph(folder / "example").deepest_from("|".join(EXAMPLE_CALLBACKS)))
     modes = {mode: tuple(map(int, numbers)) for mode, *numbers in re.findall(figures, printed)}
     faults = []
-    for mode in ["reelection", "one_shot"]:
+    for mode in ["steady", "one_shot"]:
         state, link, painted = modes[mode]
         text, data, zeroed = map(int, output("arm-none-eabi-size", folder / mode).splitlines()[1].split()[:3])
         chain = CallGraph(folder / mode).deepest_from(r"elect_\w+")

@@ -19,6 +19,6 @@ function(add_bare_image name entry)
   target_link_options(${name} PRIVATE -nostartfiles LINKER:--entry=${entry} ${ARGN})
 endfunction()
 
-add_bare_image(reelection elect_init_with_ELECT_PORTS_6 elect_on_bytes elect_on_link elect_tick elect_resign
+add_bare_image(steady elect_init_with_ELECT_PORTS_6 elect_on_bytes elect_on_link elect_tick elect_resign
                elect_rotate elect_due_in elect_link_is_up)
 add_bare_image(one_shot elect_once_init_with_ELECT_PORTS_6 elect_once_on_bytes elect_once_tick)

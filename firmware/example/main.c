@@ -124,7 +124,7 @@ int main(void) {
   require(settle("Noise hits a cable:") == second, "the sitting leader was deposed");
   elect_resign(&boards[second].module);
   require(settle("The leader resigns:") != second, "it still leads");
-  printf("reelection: state %u, link %u, painted stack %u\n", (unsigned)ELECT_STATE_SIZE, ELECT_LINK_SIZE,
+  printf("steady: state %u, link %u, painted stack %u\n", (unsigned)ELECT_STATE_SIZE, ELECT_LINK_SIZE,
          deepest_stack);
 
   one_shot = true;

@@ -65,7 +65,7 @@ def test_the_freestanding_folders_compile_without_a_hosted_library(by_hand):
     run(by_hand, f"{compiler} -std=c++20 -ffreestanding -fsyntax-only -Ielect/src all.cpp elect/firmware/*.cpp")
 
 
-def test_one_shot_needs_nothing_of_reelection(by_hand):
+def test_one_shot_needs_nothing_of_steady(by_hand):
     first, second = blocks("c")
     callbacks = first[: first.index("int main")].replace("static elect_module module;", "")
     (by_hand / "once.c").write_text(callbacks + second)

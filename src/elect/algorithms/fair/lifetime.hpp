@@ -4,7 +4,6 @@
 #include <compare>
 #include <concepts>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 
 #include "elect/algorithms/fair/gamma.hpp"
@@ -17,13 +16,9 @@ namespace elect {
 struct DeathTime {
   double time = 0;
   std::uint32_t word = 0;
-  std::uint32_t rank = 0;  ///< Counts before the time. Only re-election uses it.
-  ELECT_FIELDS(time, word, rank)
+  ELECT_FIELDS(time, word)
 
-  bool operator==(const DeathTime&) const = default;
-  std::partial_ordering operator<=>(const DeathTime& other) const {
-    return std::tie(rank, time, word) <=> std::tie(other.rank, other.time, other.word);
-  }
+  std::partial_ordering operator<=>(const DeathTime&) const = default;
 };
 
 // Equal rates would favour central nodes. With the absorbed weight as the rate, a subtree's
@@ -61,11 +56,9 @@ double draw_lifetime(Node& node, Purpose purpose, Port port, double below) {
 
 /// When a node that becomes a leaf at `since` dies.
 DeathTime draw_death(auto& node, Purpose purpose, Port port, double below, const DeathTime& since) {
-  std::uint32_t rank = 0;
-  if constexpr (requires { node.rank(); }) rank = node.rank();
-  if (node.weight() == 0 && rank == 0) return since;
+  if (node.weight() == 0) return since;
   const DeathTime own{since.time + draw_lifetime(node, purpose, port, below),
-                      node.random({Purpose::tie_break, port}) | 1, rank};
+                      node.random({Purpose::tie_break, port}) | 1};
   return own < since ? since : own;
 }
 

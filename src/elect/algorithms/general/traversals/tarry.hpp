@@ -9,7 +9,7 @@ struct TarryTraversal {
   static Port next(auto& node, Visit& visit, std::uint32_t /*hops*/, Port /*in*/) {
     while (visit.cursor < node.degree()) {
       const Port port = visit.cursor++;
-      if (port != visit.parent && !node.port(port).bounced && is_up(node, port)) return port;
+      if (port != visit.parent && !node.port(port).bounced) return port;
     }
     return visit.at_root() ? decide : visit.parent;
   }

@@ -28,15 +28,6 @@ struct PortMarks {
   ELECT_FIELDS(bounced, child)
 };
 
-/// Ports are down only in a network that changes.
-constexpr bool is_up(const auto& node, Port port) {
-  if constexpr (requires { node.is_up(port); }) {
-    return node.is_up(port);
-  } else {
-    return true;
-  }
-}
-
 /// For traversals that pass each node once: the tree is their tour without its closing hop.
 struct Tour {
   static Port leave(Visit& visit, Port port) { return visit.cursor = port; }
