@@ -25,7 +25,7 @@
 #define ELECT_MAX_FRAME_SIZE 68
 #define ELECT_STATE_SIZE ((211 + 6 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
 #define ELECT_LINK_SIZE 172
-#define ELECT_ONCE_STATE_SIZE ((223 + 6 * sizeof(void*) + 2 * ELECT_PORTS) / 8 * 8)
+#define ELECT_ONCE_STATE_SIZE ((227 + 6 * sizeof(void*) + 2 * ELECT_PORTS) / 8 * 8)
 #define ELECT_ONCE_LINK_SIZE 140
 
 #define ELECT_NEVER UINT32_MAX

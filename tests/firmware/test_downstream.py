@@ -73,6 +73,11 @@ def test_one_shot_needs_nothing_of_steady(by_hand):
     assert run(by_hand, f"{build} elect_once.o elect_error_text.o -o once; ./once") == "leads\n"
 
 
+@pytest.mark.parametrize("ports", [*range(1, 9), 255] if os.environ.get("ELECT_VERIFY") else [1])
+def test_the_sizes_in_the_header_hold_for_any_port_count(by_hand, ports):
+    run(by_hand, f"c++ -std=c++20 -fsyntax-only -DELECT_PORTS={ports} -Ielect/src elect/firmware/*.cpp")
+
+
 def test_another_port_count_fails_to_link(by_hand):
     done = attempt(by_hand, "cc -DELECT_PORTS=3 -Ielect/firmware main.c board.c elect.o elect_error_text.o -o bad")
     assert done.returncode != 0
