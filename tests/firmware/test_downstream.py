@@ -1,5 +1,6 @@
 """Builds the programs of docs/firmware.md in each of the ways that it gives."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -52,12 +53,29 @@ def test_links_no_allocator_exceptions_rtti_or_libm(by_hand):
     assert not re.search("typeinfo|vtable|operator new\\(unsigned long\\)", run(by_hand, "nm -C elect*.o"))
 
 
-def test_one_shot_needs_nothing_of_reelection(by_hand):
+def test_the_freestanding_folders_compile_without_a_hosted_library(by_hand):
+    # Before GCC 13 the freestanding library had no <array>, <tuple> or <variant>.
+    compiler = os.environ.get("FREESTANDING_CXX", "c++")
+    if attempt(
+        by_hand, f"echo '#include <variant>' | {compiler} -std=c++20 -ffreestanding -fsyntax-only -xc++ -"
+    ).returncode:
+        pytest.skip("this compiler's freestanding library is too small")
+    headers = sorted((by_hand / "elect/src").rglob("*.hpp"))
+    (by_hand / "all.cpp").write_text("".join(f'#include "{header}"\n' for header in headers))
+    run(by_hand, f"{compiler} -std=c++20 -ffreestanding -fsyntax-only -Ielect/src all.cpp elect/firmware/*.cpp")
+
+
+def test_one_shot_needs_nothing_of_steady(by_hand):
     first, second = blocks("c")
     callbacks = first[: first.index("int main")].replace("static elect_module module;", "")
     (by_hand / "once.c").write_text(callbacks + second)
     build = "cc -std=c99 -pedantic-errors -DONE_SHOT -DELECT_PORTS=4 -Ielect/firmware once.c board.c"
     assert run(by_hand, f"{build} elect_once.o elect_error_text.o -o once; ./once") == "leads\n"
+
+
+@pytest.mark.parametrize("ports", [*range(1, 9), 255] if os.environ.get("ELECT_VERIFY") else [1])
+def test_the_sizes_in_the_header_hold_for_any_port_count(by_hand, ports):
+    run(by_hand, f"c++ -std=c++20 -fsyntax-only -DELECT_PORTS={ports} -Ielect/src elect/firmware/*.cpp")
 
 
 def test_another_port_count_fails_to_link(by_hand):

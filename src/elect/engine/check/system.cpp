@@ -9,16 +9,15 @@ System::System(Model& model, const Rules& rules)
     : model_(model),
       rules_(rules),
       fifo_(!model.instance().scenario().reorder),
-      timed_(model.rules().timed),
+      timed_(model.rules().timed || model.rules().lockstep),
       in_rounds_(model.instance().assumes().synchronous),
       optional_starts_(rules.any_initiators && !model.instance().assumes().everyone_starts()),
       free_(!timed_ && !rules.timeouts &&
             !(model.instance().scenario().faults && model.instance().links() == Links::watched)),
       world_(model.instance()) {
   for (const Property& property : model.instance().specification().properties()) {
-    if (property.when != Property::When::always || (property.lasting && !model.instance().scenario().faults))
-      continue;
-    (property.while_whole ? order_matters_while_whole_ : order_matters_) = true;
+    if (property.when == Property::When::always && (!property.lasting || model.instance().scenario().faults))
+      order_matters_ = true;
   }
   beginning_ = begin();
 }
@@ -33,7 +32,6 @@ System::Beginning System::begin() {
     if (const std::size_t notices = instance.notices(node).size(); notices != 0)
       state.pending.insert(state.pending.end(), notices, model_.input(node, Stimulus::notice));
   }
-  state.locals[0] = noting_split(state.locals, state.locals[0]);
   if (rules_.any_initiators) return beginning;
 
   std::vector<NodeIndex> initiators;
@@ -84,6 +82,19 @@ bool System::awaits_cause(std::span<const LocalId> locals, const Input& input) c
              notice.after;
 }
 
+bool System::is_mid_fault(std::span<const LocalId> locals) const {
+  double last_noticed = -INFINITY, first_ahead = INFINITY;
+  for (NodeIndex node = 0; node < locals.size(); ++node) {
+    const auto notices = model_.instance().notices(node);
+    const std::uint32_t noticed = model_.local(locals[node]).state.noticed;
+    for (const FaultNotice& notice : notices.first(noticed))
+      last_noticed = std::max(last_noticed, notice.time);
+    for (const FaultNotice& notice : notices.subspan(noticed))
+      first_ahead = std::min(first_ahead, notice.time);
+  }
+  return first_ahead <= last_noticed;
+}
+
 void System::list_enabled(std::span<const LocalId> locals, std::span<const Input> pending,
                           std::vector<std::uint32_t>& places) const {
   places.clear();
@@ -101,6 +112,7 @@ void System::list_enabled(std::span<const LocalId> locals, std::span<const Input
 
   // Notices and optional starts may come at any moment. Under timing, the rest take their turns.
   const auto is_bound = [&](const Input& input) {
+    if (model_.stimulus(input) == Stimulus::timer) return model_.rules().timed;
     return timed_ && model_.stimulus(input) != Stimulus::notice && !is_optional(input);
   };
   const auto turn = [&](const Input& input) {
@@ -110,10 +122,18 @@ void System::list_enabled(std::span<const LocalId> locals, std::span<const Input
   for (const Input& input : pending) first = is_bound(input) ? std::min(first, turn(input)) : first;
   // Within one turn of a round, the nodes' steps commute and no state is judged, so one order stands for all.
   bool has_one = false;
+  // In lockstep the nodes act at the same instant, so likewise they go by their numbers.
+  NodeIndex last_node = no_node;
+  for (const Input& input : pending) {
+    if (model_.rules().lockstep && !in_rounds_ && is_bound(input) && turn(input) == first && first.first == 0)
+      last_node = std::min(last_node, input.node);
+  }
+  const bool clock_waits = model_.rules().lockstep && !in_rounds_ && first.first != 0 && is_mid_fault(locals);
   std::erase_if(places, [&](std::uint32_t place) {
     const Input& input = pending[place];
-    if (is_spent(locals, input) || awaits_cause(locals, input)) return true;
-    return is_bound(input) && (turn(input) != first || (in_rounds_ && std::exchange(has_one, true)));
+    if (input.node > last_node || is_spent(locals, input) || awaits_cause(locals, input)) return true;
+    return is_bound(input) &&
+           (clock_waits || turn(input) != first || (in_rounds_ && std::exchange(has_one, true)));
   });
 }
 
@@ -130,8 +150,6 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
   const NodeIndex node = input.node;
   Move move = model_.move(locals[node], when_due(input));
   if (result != 0) move = move.result(result);
-  if (order_matters_while_whole_ && model_.stimulus(input) == Stimulus::notice)
-    move.next = noting_split(locals, move.next);
   next.resize(pending.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pending.size(); ++i) {
@@ -192,19 +210,6 @@ void System::show(std::span<const LocalId> locals) const {
   for (NodeIndex node = 0; node < locals.size(); ++node) world_.show(node, model_.local(locals[node]).state);
 }
 
-bool System::has_split(std::span<const LocalId> locals) const {
-  return std::ranges::any_of(locals, [&](LocalId id) { return model_.local(id).saw_split; });
-}
-
-// No real node could know this. The one whose move splits the network just keeps it for the search.
-LocalId System::noting_split(std::span<const LocalId> locals, LocalId next) const {
-  if (!order_matters_while_whole_ || has_split(locals)) return next;
-  show(locals);
-  world_.show(model_.local(next).node, model_.local(next).state);
-  world_.refresh();
-  return world_.is_whole() ? next : model_.having_seen_split(next);
-}
-
 bool System::is_wrong(std::span<const LocalId> locals, std::span<const Input> pending, bool eventful) const {
   const bool at_end = may_end(locals, pending);
   if (!at_end && (in_rounds_ ? is_mid_round(pending) : !(eventful || late_starts_) || awaits_start(pending)))
@@ -213,9 +218,7 @@ bool System::is_wrong(std::span<const LocalId> locals, std::span<const Input> pe
     return true;
   show(locals);
   world_.refresh();
-  return world_.find_breach(Property::When::always, Property::Reads::leaders,
-                            order_matters_while_whole_ && !has_split(locals)) ||
-         (at_end && world_.find_breach_at_end());
+  return world_.find_breach(Property::When::always) || (at_end && world_.find_breach_at_end());
 }
 
 bool System::is_unwell(std::span<const LocalId> locals, std::span<const Input> pending) const {
