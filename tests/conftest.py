@@ -4,6 +4,7 @@ import pty
 import select
 import signal
 import subprocess
+import uuid
 from pathlib import Path
 
 import pytest
@@ -60,6 +61,13 @@ class Elect:
     def write(self, name, content):
         (self.folder / name).write_bytes(as_bytes(content))
         return name
+
+
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    """So that no daemon keeps its votes in the user's home."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state" / uuid.uuid4().hex))
+    monkeypatch.delenv("STATE_DIRECTORY", raising=False)
 
 
 @pytest.fixture

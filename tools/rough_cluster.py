@@ -45,7 +45,9 @@ class RoughCluster:
             self.reader = cleanup.enter_context((self.folder / "events").open())
             cleanup.callback(self.kill_all)
             subprocess.run([elect, "key", self.folder / "key"], check=True, capture_output=True)
-            addresses = {node: network.new_address() for node in sorted({*itertools.chain(*self.links)})}
+            self.addresses = addresses = {
+                node: network.new_address() for node in sorted({*itertools.chain(*self.links)})
+            }
             shared = [*network.launcher, str(elect), "node", f"--key={self.folder}/key", *options]
             self.commands = {
                 node: [*shared, f"--name={node}", f"--listen={host}:{port}"] for node, (host, port) in addresses.items()

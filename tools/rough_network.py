@@ -25,13 +25,18 @@ HOLDER = "import rough_network; rough_network.hold_namespace()"
 
 @dataclass
 class Link:
-    """Its conditions are the same in both directions, and may be changed at any time."""
+    """Its conditions may be changed at any time."""
 
     delay: float = 0
     loss: float = 0
     cut: bool = False
+    only_towards: tuple[str, int] | None = None
+    """The address of the one end that still hears the other."""
     resets: dict[object, Callable[[], None]] = field(default_factory=dict)
     """How to reset each of its connections."""
+
+    def blocks(self, called: tuple[str, int], from_caller: bool) -> bool:
+        return self.cut or (self.only_towards is not None and (self.only_towards == called) != from_caller)
 
 
 class Network(ABC):
@@ -70,7 +75,8 @@ class Network(ABC):
 class RelayedEnd:
     """One of the two sockets of a relayed connection. What it reads goes to its peer after the link's delay."""
 
-    def __init__(self, relay: "Relay", link: Link, own: socket.socket) -> None:
+    def __init__(self, relay: "Relay", link: Link, own: socket.socket, called: tuple[str, int], calls: bool) -> None:
+        self.is_blocked = lambda: link.blocks(called, calls)
         self.relay, self.link, self.socket, self.peer = relay, link, own, self
         self.under_way: deque[tuple[float, bytes]] = deque()
         own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -92,14 +98,14 @@ class RelayedEnd:
 
     def pass_on(self) -> None:
         now = self.relay.loop.time()
-        while self.under_way and self.under_way[0][0] <= now and not self.link.cut:
+        while self.under_way and self.under_way[0][0] <= now and not self.is_blocked():
             data = self.under_way.popleft()[1]
             with contextlib.suppress(OSError):  # The peer's own reader finds out.
                 self.peer.socket.sendall(data, socket.MSG_DONTWAIT)
             if not data:
                 self.close()
         if self.under_way:
-            self.relay.loop.call_at(now + 0.05 if self.link.cut else self.under_way[0][0], self.pass_on)
+            self.relay.loop.call_at(now + 0.05 if self.is_blocked() else self.under_way[0][0], self.pass_on)
 
     def close(self) -> None:
         for end in {self, self.peer} & self.relay.ends:
@@ -139,7 +145,7 @@ class Relay(Network):
         except OSError:
             caller.close()
             return
-        first, second = RelayedEnd(self, link, caller), RelayedEnd(self, link, called)
+        first, second = RelayedEnd(self, link, caller, target, True), RelayedEnd(self, link, called, target, False)
         first.peer, second.peer = second, first
         link.resets[first] = first.close
 
@@ -166,7 +172,7 @@ class Packets(Network):
         self.tunnel = tunnels[0]
         self.cleanup.callback(os.close, self.tunnel)
         self.launcher = ("nsenter", f"--target={holder.pid}", "--user", "--net", "--preserve-credentials")
-        self.links: dict[bytes, Link] = {}
+        self.links: dict[bytes, tuple[Link, tuple[str, int]]] = {}
         self.last_port = 7000
         self.loop.call_soon_threadsafe(self.loop.add_reader, self.tunnel, self.read)
 
@@ -176,7 +182,7 @@ class Packets(Network):
 
     def route(self, link: Link, target: tuple[str, int]) -> tuple[str, int]:
         address = bytes([10, 1]) + (len(self.links) + 1).to_bytes(2)
-        self.links[address] = link
+        self.links[address] = link, target
         return socket.inet_ntoa(address), target[1]
 
     def read(self) -> None:
@@ -185,8 +191,10 @@ class Packets(Network):
                 self.forward(os.read(self.tunnel, 1 << 16))
 
     def forward(self, packet: bytes) -> None:
-        link = self.links.get(packet[16:20])
-        if link is None or link.cut or self.chance.random() < link.loss:
+        if packet[16:20] not in self.links:
+            return
+        link, called = self.links[packet[16:20]]
+        if link.blocks(called, int.from_bytes(packet[22:24]) == called[1]) or self.chance.random() < link.loss:
             return
         packet = packet[:12] + packet[16:20] + packet[12:16] + packet[20:]
         link.resets[packet[12:24]] = lambda: self.deliver(link, reset_after(packet))

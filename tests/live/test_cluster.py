@@ -131,7 +131,7 @@ def test_too_large_a_network(elect):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_it_survives_a_killed_member_and_leaves_no_process(lab, how):
     script = lab.script("echo $$ >> pids; exec sleep 600")
-    cluster = lab.spawn(lab.elect.path, "cluster", "clique:3", "--exec", script, *PATIENT)
+    cluster = lab.spawn(lab.elect.path, "cluster", "clique:3", "--exec", script, "--lease", "2s", *PATIENT)
 
     def leader_of(names):
         nodes = latest(cluster.events)

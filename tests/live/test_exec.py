@@ -22,7 +22,9 @@ def family(lab):
 
 
 def test_no_descendant_outlives_a_killed_daemon(lab):
-    node = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0")
+    node = lab.start(
+        "a", "", "--per-partition", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0"
+    )
     pids = family(lab)
     node.crash()
     wait_for(lambda: not any(map(is_running, pids)))
@@ -31,7 +33,7 @@ def test_no_descendant_outlives_a_killed_daemon(lab):
 @pytest.mark.parametrize("with_daemon", [True, False])
 def test_the_process_group_dies_with_the_keeper(lab, with_daemon):
     script = lab.script('trap "" TERM HUP IO; sleep 100 & echo "$PPID\n$$\n$!" > pids; wait')
-    node = lab.start("a", "", "--exec", script, grace="0")
+    node = lab.start("a", "", "--per-partition", "--exec", script, grace="0")
     pids = family(lab)
     if with_daemon:
         node.send_signal(signal.SIGSTOP)  # So that it cannot be the one to clean up.
@@ -42,7 +44,9 @@ def test_the_process_group_dies_with_the_keeper(lab, with_daemon):
 
 
 def test_a_deposed_leader_says_so_while_its_program_stops(lab):
-    old = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0")
+    old = lab.start(
+        "a", "", "--per-partition", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "1h", grace="0"
+    )
     pids = family(lab)
     lab.clique("bce")  # Larger than a's part even if d joins that first.
     lab.start("d", "ab", "--weight", 0)
@@ -52,7 +56,9 @@ def test_a_deposed_leader_says_so_while_its_program_stops(lab):
 
 
 def test_a_program_that_ignores_term_is_killed_before_the_daemon_exits(lab):
-    node = lab.start("a", "", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "100ms", grace="0")
+    node = lab.start(
+        "a", "", "--per-partition", "--exec", lab.script(STUBBORN_FAMILY), "--stop-timeout", "100ms", grace="0"
+    )
     pids = family(lab)
     assert node.finish() == 0
     assert not any(map(is_running, pids))
@@ -61,7 +67,7 @@ def test_a_program_that_ignores_term_is_killed_before_the_daemon_exits(lab):
 def test_names_arrive_as_text_and_nothing_else_is_inherited(lab):
     name = "$(touch owned); \"é'"
     script = lab.script('echo noise; echo "$$\n$ELECT_NODE\n$ELECT_EPOCH $ELECT_MEMBERS" > seen; exec sleep 600')
-    node = lab.start(name, "", "--exec", script, grace="0")
+    node = lab.start(name, "", "--per-partition", "--exec", script, grace="0")
     wait_for(lambda: len(lab.lines("seen")) == 3)
     pid, *seen = lab.lines("seen")
     assert seen == [name, "1 1"]
@@ -79,7 +85,7 @@ def test_the_successor_waits_for_a_program_that_is_slow_to_stop(lab):
         "echo ready > ready; wait"
     )
     for name in "ab":
-        lab.start(name, "ab", "--exec", script, "--stop-timeout", "1m")
+        lab.start(name, "ab", "--per-partition", "--exec", script, "--stop-timeout", "1m")
     leader = lab.agree("ab")
     wait_for(lambda: lab.lines("ready"))
     (lab.folder / "ready").unlink()
@@ -95,7 +101,7 @@ def test_rotation_stops_the_program_first(lab):
     )
     (lab.folder / "pids").touch()
     for name in "ab":
-        lab.start(name, "ab", "--exec", script, "--rotate", "100ms", "--stop-timeout", "50ms")
+        lab.start(name, "ab", "--per-partition", "--exec", script, "--rotate", "100ms", "--stop-timeout", "50ms")
     wait_for(lambda: len(lab.lines("pids")) >= 6)
     assert lab.lines("overlaps") == []
 
@@ -103,15 +109,15 @@ def test_rotation_stops_the_program_first(lab):
 def test_a_program_that_ends_makes_its_node_resign(lab):
     script = lab.script('[ -e first ] && exec sleep 600; echo "$ELECT_NODE" > first; exit 7')
     for name in "ab":
-        lab.start(name, "ab", "--exec", script)
+        lab.start(name, "ab", "--per-partition", "--exec", script)
     (first,) = wait_for(lambda: lab.lines("first"))
     lab.nodes[first].logs("exited with status 7, so this node resigns")
     wait_for(lambda: lab.agree("ab") != first)
 
 
 def test_a_lone_node_restarts_its_program_after_growing_pauses(lab):
-    node = lab.start("a", "", "--exec", lab.script("date +%s.%N >> starts"), grace="0")
-    node.logs("will not start it for 2s")
+    node = lab.start("a", "", "--per-partition", "--exec", lab.script("date +%s.%N >> starts"), grace="0")
+    node.logs("will not stand for 2s")
     first, second = map(float, lab.lines("starts")[:2])
     assert second - first > 0.9
 
@@ -145,7 +151,7 @@ def test_a_script_that_cannot_start_is_refused_with_the_cause(lab, text, cause):
 @pytest.mark.parametrize("program", ["true", "./job"])
 def test_a_binary_or_a_script_for_env_runs(lab, program):
     (lab.folder / lab.elect.write("job", "#!/usr/bin/env sh")).chmod(0o755)
-    lab.start("a", "", "--exec", program, grace="0").logs("exited with status 0")
+    lab.start("a", "", "--per-partition", "--exec", program, grace="0").logs("exited with status 0")
 
 
 @pytest.mark.parametrize("program", ["./key", "/", "sleep 5"])

@@ -81,7 +81,7 @@ def test_a_stall_that_drops_no_link_does_not_delay_a_failover(lab):
 
 @pytest.mark.parametrize("names", ["ab", "abcd"])
 def test_restarting_followers_leaves_the_leader_and_its_program_alone(lab, names):
-    options = ["--exec", lab.script(RECORD_START)]
+    options = ["--per-partition", "--exec", lab.script(RECORD_START)]
     leader = lab.clique(names, *options)
     wait_for(lambda: leader in lab.lines("starts"))
     starts, seen = lab.lines("starts"), len(lab.nodes[leader].events)
@@ -154,7 +154,7 @@ def test_weight_zero_never_leads(lab):
     lab.start("b", "a", "--weight", 0.1)
     assert lab.agree("ab") == "b"
     assert lab.nodes["b"].finish() == 0
-    wait_for(lambda: idle.latest.get("reason") == "every member has weight 0")
+    wait_for(lambda: "each has weight 0" in idle.latest.get("reason", ""))
     assert "leader" not in kinds(idle.events)
 
 
@@ -197,14 +197,6 @@ def test_a_slow_name_holds_up_neither_the_others_nor_the_exit(lab):
     node = lab.start("a", "", *peers, env={**os.environ, "LD_PRELOAD": str(resolver)})
     node.logs("linked to c")
     assert node.finish() == 0
-
-
-def test_a_reader_that_leaves_ends_an_idle_node(lab):
-    node = lab.start("a", "", grace="1h", stdout=subprocess.PIPE)
-    node.stdout.readline()
-    node.stdout.close()
-    assert node.wait(60) == 2
-    assert "cannot write an event" in node.log
 
 
 def test_closed_standard_descriptors_go_to_nothing_else(lab):

@@ -186,10 +186,14 @@ struct CheckRequest : ElectionRequest {
     option({"--fault-kinds", "LIST", "all, links, or some such as crash,reboot (all)"}, search.fault_kinds);
     option({"--timing",
             "MODE",
-            "async: timers fire at any moment; sync: in order, once no message\nis in flight (async)",
-            {.choices = "async,sync"}},
+            "async: timers fire at any moment; sync: in order, once no message\nis in flight; clocks: in "
+            "order, however slow messages are (async)",
+            {.choices = "async,sync,clocks"}},
            search.timing);
-    option({"--lockstep", "", "Only runs in which each message takes one unit of time, and all\nnodes notice a fault within the same unit"}, search.lockstep);
+    option({"--lockstep", "",
+            "Only runs in which each message takes one unit of time, and all\nnodes notice a fault within "
+            "the same unit"},
+           search.lockstep);
     option({"--timeouts",
             "K",
             "Follow a run only until a node's timers have fired K times (no limit)",

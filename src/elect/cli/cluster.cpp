@@ -14,13 +14,16 @@ namespace {
 constexpr std::array for_other_algorithms{"--traversal",    "--seed",       "--ids",
                                           "--initiators",   "--as-printed", "--rate",
                                           "--link-weights", "--params",     "--time-unit"};
-constexpr std::array for_steady{"--min-members", "--rotate", "--grace"};
+constexpr std::array for_steady{"--min-members", "--rotate", "--grace",    "--voters",
+                                "--lease",       "--check",  "--state-dir"};
 constexpr live::Duration default_deadline{60'000};
 
 struct LocalCluster : api::ElectionRequest {
   Networks networks;
   live::ClusterOptions cluster{.serve = serve_as_node};
   std::set<std::string> given;
+  std::vector<std::string> arguments;
+  bool exclusive = false;
 
   void options(auto&& option) {
     NetworkRequest::options(option);
@@ -64,12 +67,19 @@ struct LocalCluster : api::ElectionRequest {
            : refuse(for_steady, fmt::format("on {}, only on steady",
                                             find_algorithm(program.catalog, election.algorithm).name));
     if (cluster.time_unit < live::Duration(1)) throw InputError("--time-unit must be at least 1ms");
+    exclusive = complete(cluster.shared, arguments, [&](const char* name) { return given.contains(name); });
     networks.takes_only_one = "cluster";
     return networks.for_each(*this, [&] { return steady ? run_steady() : run_other(program); });
   }
 
   Exit run_steady() {
     if (!election.weights.empty()) cluster.weights = election.weights.on(*network, load.encoding);
+    std::vector<std::string>& voters = cluster.shared.node.voters;
+    const auto nodes = network->find(std::vector<std::string_view>(voters.begin(), voters.end()));
+    if (const auto missing = std::ranges::find(nodes, no_node); missing != nodes.end())
+      throw InputError("--voters: no node is named '{}'", voters[missing - nodes.begin()]);
+    for (NodeIndex node = 0; exclusive && nodes.empty() && node < network->node_count(); ++node)
+      voters.push_back(network->name(node));
     return run(*network);
   }
 
@@ -110,10 +120,8 @@ struct LocalCluster : api::ElectionRequest {
 Command cluster_command() {
   const auto local = std::make_shared<LocalCluster>();
   return {"cluster", "Run a real node process for each node of a network, on this machine",
-          local->all_options(), [local](const Program& program) {
-            live::fill_standard_descriptors();
-            return local->act(program);
-          }};
+          local->all_options(), [local](const Program& program) { return local->act(program); },
+          &local->arguments};
 }
 
 }  // namespace elect::cli

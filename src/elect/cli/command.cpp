@@ -35,6 +35,7 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
   std::vector commands{run_command(),   trials_command(),  sweep_command(), exact_command(),
                        check_command(), replay_command(),  info_command(),  algorithms_command(),
                        node_command(),  cluster_command(), key_command()};
+  std::ranges::move(operating_commands(), std::back_inserter(commands));
   commands.insert(commands.end(), {completion_command(commands), manual_command(commands)});
   CLI::App parser("Leader election: simulate it, measure it, check it and run it.", program.name);
   parser.set_version_flag("--version", "elect " ELECT_VERSION);
@@ -43,6 +44,12 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& program) {
   for (const Command& command : commands) {
     CLI::App* subcommand = parser.add_subcommand(command.name, command.summary);
     for (const Option& option : command.options) add_option(*subcommand, option);
+  }
+  const auto named = std::ranges::find(commands, argc > 1 ? argv[1] : "", &Command::name);
+  if (named != commands.end() && named->arguments != nullptr) {
+    const char* const* end = std::find(argv, argv + argc, std::string_view("--"));
+    if (end != argv + argc) named->arguments->assign(end + 1, argv + argc);
+    argc = static_cast<int>(end - argv);
   }
   try {
     parser.parse(argc, argv);

@@ -63,6 +63,7 @@ struct Command {
   std::string summary;
   Options options;
   std::function<Exit(const Program&)> run;
+  std::vector<std::string>* arguments = nullptr;  ///< If set, it gets the words after "--".
 };
 
 Command algorithms_command();
@@ -76,6 +77,7 @@ Command key_command();
 Command node_command();
 Command sweep_command();
 Command trials_command();
+std::vector<Command> operating_commands();
 
 /// These describe the list that they are part of.
 Command completion_command(const std::vector<Command>& commands);

@@ -29,8 +29,12 @@ struct InitiatorChoice {
   std::optional<NodeIndex> repeated() const;
 };
 
-/// When timers may fire: at any moment, or in the order of their deadlines once no message is in flight.
-enum class Timing : std::uint8_t { async, sync };
+/// When timers may fire.
+enum class Timing : std::uint8_t {
+  async,   ///< At any moment.
+  sync,    ///< In the order of their deadlines, once no message is in flight.
+  clocks,  ///< In the order of their deadlines, while messages take any time.
+};
 
 /// Rounds a deadline, so that sums of the same delays are equal in any order.
 double on_the_tick(double time);

@@ -19,7 +19,8 @@ class SteppedRun::Present {
   Present(Instance given, std::uint64_t message_bound, const Rules& rules)
       : instance(std::move(given)),
         referee(instance, message_bound),
-        timed_(rules.timing == Timing::sync || instance.assumes().synchronous),
+        timed_(rules.timing != Timing::async || instance.assumes().synchronous),
+        messages_first_(rules.timing == Timing::sync || instance.assumes().synchronous),
         must_start_(!rules.any_initiators || instance.assumes().everyone_starts()),
         dice_(Randomness(instance.scenario().seed).seed_of(Randomness::Stream::choices, instance.trial())),
         links_(2 * std::size_t{instance.network().edge_count()}) {
@@ -39,7 +40,7 @@ class SteppedRun::Present {
     bool timers_wait = timed_ && must_start_ && !unstarted_.empty();
     for (const auto& [number, letter] : in_flight) {
       if (!is_next(letter) || (timed_ && letter.due > earliest)) continue;
-      timers_wait = timed_;
+      timers_wait = timers_wait || messages_first_;
       steps.push_back({Stimulus::message, letter.to, number});
       if (instance.loses_messages()) steps.emplace_back(steps.back()).drops = true;
     }
@@ -219,7 +220,7 @@ class SteppedRun::Present {
     }
   }
 
-  bool timed_, must_start_;
+  bool timed_, messages_first_, must_start_;
   bool only_starts_ =
       true;  ///< Initiators start together, so the states in between are judged only if asked.
   SplitMix dice_;

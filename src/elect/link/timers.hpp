@@ -49,6 +49,14 @@ class Timers {
     for (--size_; place < size_; ++place) timers_[place] = timers_[place + 1];
   }
 
+  /// Of the soonest of that name; 0 if there is none.
+  std::uint64_t left_of(TimerId id) const {
+    for (std::size_t place = 0; place < size_; ++place) {
+      if (timers_[place].id == id) return timers_[place].due - std::min(timers_[place].due, elapsed_);
+    }
+    return 0;
+  }
+
   /// Removes the soonest if it is due, and gives its name.
   bool take_due(TimerId& id) {
     if (due_in(now()) != 0) return false;

@@ -41,16 +41,17 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
           ? counted(election.scenario->initiators.count, "initiator") + " before any delivery"
       : assumes.start == Start::everyone ? "all nodes starting at any time"
                                          : "any initiators at any time";
-  table.add({"schedules", fmt::format("{}, with {} and {}",
- options.lockstep ? "those where each message takes one unit of time" : "every order",
-                                      election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
-  if (options.timing == Timing::sync || options.timeouts) {
-    table.add(
-        {"timers",
-         std::string(options.timing == Timing::sync ? "fire in order, once no message is in flight"
-                                                    : "fire at any moment") +
-             (options.timeouts ? fmt::format(", up to {} at each node", counted(*options.timeouts, "time"))
-                               : "")});
+  table.add({"schedules",
+             fmt::format("{}, with {} and {}",
+                         options.lockstep ? "those where each message takes one unit of time" : "every order",
+                         election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
+  if (options.timing != Timing::async || options.timeouts) {
+    constexpr std::array firing{"fire at any moment", "fire in order, once no message is in flight",
+                                "fire in order, however long messages take"};
+    table.add({"timers", std::string(firing[static_cast<std::size_t>(options.timing)]) +
+                             (options.timeouts
+                                  ? fmt::format(", up to {} at each node", counted(*options.timeouts, "time"))
+                                  : "")});
   }
   if (election.scenario->has_faults()) {
     std::vector<std::string_view> kinds;
@@ -133,7 +134,9 @@ std::string check_text(std::string_view source, const Election& election, const 
                               ? "INCOMPLETE: interrupted, with no fault found so far"
                               : "INCOMPLETE: no fault found within the memory limit; raise --max-memory, or "
                                 "use fewer nodes or initiators" +
- std::string(election.scenario->has_faults() && !options.lockstep ? "; --lockstep covers less, in far fewer states" : "") +
+                                    std::string(election.scenario->has_faults() && !options.lockstep
+                                                    ? "; --lockstep covers less, in far fewer states"
+                                                    : "") +
                                     std::string(election.plan.specification.must_end() || options.timeouts
                                                     ? ""
                                                     : "; if terms grow for ever, add --timeouts K")});

@@ -164,6 +164,13 @@ struct Steady {
     return proceed(node, News::wave, no_port, {"begins the next round"});
   }
 
+  /// The node's weight has changed. A leader stays unless it is now 0.
+  Rule on_weight(auto& node) {
+    if (role == Role::leader && node.weight() == 0) return step_down(node, false);
+    draw_ticket(node);
+    return on_reelect(node);
+  }
+
   /// The leader gives everyone, itself included, a fair chance.
   Rule on_rotate(auto& node) { return step_down(node, false); }
 

@@ -74,7 +74,8 @@ void add_search(check::Model& model, std::uint64_t message_bound, const CheckOpt
   const check::System system(model,
                              {.any_initiators = options.any_initiators && !instance.assumes().synchronous,
                               .drop_stale = options.reduce,
-                              .timeouts = options.timeouts});
+                              .timeouts = options.timeouts,
+                              .slow_messages = options.timing == Timing::clocks && !model.rules().lockstep});
   const check::SearchResult found = search_as_needed(system, options, limits);
   const auto counterexample =
       found.stop == check::Stop::violation ? check::shorten(system, found.violation, limits) : std::nullopt;
@@ -105,7 +106,7 @@ void add_search(check::Model& model, std::uint64_t message_bound, const CheckOpt
 /// Adds one instance to the result. The time is part of a state only if a handler asks for it.
 void check_instance(const Instance& instance, std::uint64_t message_bound, const CheckOptions& options,
                     CheckResult& result, bool clocked = false) {
-  check::Model::Rules rules{.timed = options.timing == Timing::sync || instance.assumes().synchronous,
+  check::Model::Rules rules{.timed = options.timing != Timing::async || instance.assumes().synchronous,
                             .lockstep = options.lockstep || instance.assumes().synchronous,
                             .counts_timeouts = options.timeouts.has_value()};
   rules.clocked = clocked;

@@ -113,6 +113,7 @@ void System::list_enabled(std::span<const LocalId> locals, std::span<const Input
   // Notices and optional starts may come at any moment. Under timing, the rest take their turns.
   const auto is_bound = [&](const Input& input) {
     if (model_.stimulus(input) == Stimulus::timer) return model_.rules().timed;
+    if (model_.stimulus(input) == Stimulus::message && rules_.slow_messages) return false;
     return timed_ && model_.stimulus(input) != Stimulus::notice && !is_optional(input);
   };
   const auto turn = [&](const Input& input) {

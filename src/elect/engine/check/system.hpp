@@ -29,6 +29,7 @@ class System {
     bool any_initiators;  ///< Nodes start at any time, instead of the scenario's all at once.
     bool drop_stale;
     std::optional<std::uint32_t> timeouts;  ///< The most at one node.
+    bool slow_messages = false;             ///< Timers do not wait for them.
   };
 
   /// The first state, and the starts and messages that lead to it.

@@ -10,8 +10,9 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
+#include <filesystem>
 
-#include "elect/live/node/event.hpp"
+#include "elect/live/daemon/event.hpp"
 #include "elect/live/node/part.hpp"
 #include "elect/os/process.hpp"
 #include "elect/support/error.hpp"
@@ -53,6 +54,17 @@ void leave_cluster(pid_t cluster, int events) {
 
 }  // namespace
 
+std::string Cluster::Scratch::make() {
+  path = std::filesystem::temp_directory_path() / "elect-cluster-XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) or_throw(-1, no_start);
+  return path;
+}
+
+Cluster::Scratch::~Scratch() {
+  std::error_code ignored;
+  if (!path.empty()) std::filesystem::remove_all(path, ignored);
+}
+
 struct Cluster::Member {
   std::string name;
   Descriptor port_holder;
@@ -72,7 +84,7 @@ Cluster::Cluster(const Network& network, const ClusterOptions& options)
         with_commas(network.edge_count()));
   }
   DaemonOptions daemon = options.shared;
-  if (!daemon.program.empty()) daemon.program = locate_program(daemon.program);
+  daemon.locate_programs();
   NodeOptions& node = daemon.node;
   node.key = Key::fresh();
   std::vector<NodeIndex> initiators;
@@ -107,6 +119,7 @@ Cluster::Cluster(const Network& network, const ClusterOptions& options)
       node.part = std::make_shared<const Part>(Part{options.election, index, initiates, options.time_unit});
     }
     node.validate();
+    if (node.is_exclusive() && node.state_dir.empty()) node.state_dir = scratch_.make();
     members_[index].options = daemon;
   }
 }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "elect/engine/instance.hpp"
-#include "elect/live/node/daemon.hpp"
+#include "elect/live/daemon/daemon.hpp"
 
 namespace elect::live {
 
@@ -53,6 +53,14 @@ class Cluster {
  private:
   struct Member;
 
+  /// A folder for the members' state, which ends with the cluster.
+  struct Scratch {
+    std::string make();
+    ~Scratch();
+
+    std::string path;
+  };
+
   void start(Member& member);
   /// Returns whether there is an outcome.
   bool read_events(const Observer& observer);
@@ -63,6 +71,7 @@ class Cluster {
 
   const Network& network_;
   ClusterOptions options_;
+  Scratch scratch_;
   Descriptor bell_, events_in_, events_out_;
   std::string unfinished_line_, failure_;
   std::vector<Member> members_;

@@ -7,6 +7,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -16,22 +17,22 @@
 #include <cstring>
 #include <optional>
 
+#include "elect/live/clock.hpp"
 #include "elect/os/descriptor.hpp"
 
 namespace elect::live {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr int lifeline = 3;
+constexpr int lifeline = 3, will = 4;
 
 /// Leaves the program no socket and no key, and keeps its output out of the events.
-void arrange_descriptors(int socket) {
-  dup2(socket, lifeline);
-  fcntl(lifeline, F_SETFD, FD_CLOEXEC);
+void arrange_descriptors(const Charge& charge) {
+  const int socket = fcntl(charge.lifeline, F_DUPFD, will + 1), file = fcntl(charge.will, F_DUPFD, will + 1);
+  dup3(socket, lifeline, O_CLOEXEC);
+  dup3(file, will, O_CLOEXEC);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  if (syscall(SYS_close_range, lifeline + 1, ~0U, 0) == 0) return;
+  if (syscall(SYS_close_range, will + 1, ~0U, 0) == 0) return;
   std::perror("error: cannot close descriptors for the program, which needs Linux 5.9");
   _exit(126);
 }
@@ -45,13 +46,9 @@ bool arm(const std::array<int, 2>& tripwire) {
   });
 }
 
-pid_t start(const Charge& charge) {
-  std::array<int, 2> tripwire{};
-  or_throw(pipe2(tripwire.data(), O_CLOEXEC), "cannot start the program");
-  return start_program(
-      {.command = charge.arguments, .environment = &charge.environment, .dependent = true, .prepare = [&] {
-         return arm(tripwire);
-       }});
+itimerspec moment(Duration time) {
+  const auto seconds = duration_cast<std::chrono::seconds>(time);
+  return {.it_value = {seconds.count(), std::chrono::nanoseconds(time - seconds).count()}};
 }
 
 pid_t parent_of(pid_t process) {
@@ -75,39 +72,47 @@ void kill_children() {
   closedir(processes);
 }
 
-class Keeper {
+/// One program and all its descendants.
+class Family {
  public:
-  explicit Keeper(const Charge& charge) : stop_timeout_(charge.stop_timeout), program_(start(charge)) {}
-
-  void see_to_the_end() {
-    sigset_t child_ended;
-    sigemptyset(&child_ended);
-    sigaddset(&child_ended, SIGCHLD);
-    const int endings = signalfd(-1, &child_ended, SFD_NONBLOCK);
-    std::array<pollfd, 2> watched{{{lifeline, POLLIN}, {endings, POLLIN}}};
-    while (reap()) {
-      if (status_) ask_to_stop();
-      if (kill_at_ && Clock::now() >= *kill_at_) {
-        signal_group(SIGKILL);
-        kill_children();
-      }
-      poll(watched.data(), watched.size(), kill_at_ ? 10 : -1);
-      signalfd_siginfo ending;
-      while (read(endings, &ending, sizeof ending) > 0) continue;
-      if (watched[0].revents == 0) continue;
-      if (char request = 0; read(lifeline, &request, 1) == 1) {
-        ask_to_stop();
-      } else {
-        kill_at_ = Clock::now();
-        watched[0].fd = -1;
-      }
-    }
-    const int status = status_.value_or(0);
-    send(lifeline, &status, sizeof status, MSG_NOSIGNAL);
+  Family(const CStrings& command, const Charge& charge) : stop_timeout_(charge.stop_timeout) {
+    std::array<int, 2> ends{};
+    or_throw(pipe2(ends.data(), O_CLOEXEC), "cannot start the program");
+    tripwire_ = {Descriptor(ends[0]), Descriptor(ends[1])};
+    program_ = start_program(
+        {.command = command, .environment = &charge.environment, .dependent = true, .prepare = [&] {
+           return arm(ends);
+         }});
   }
 
+  // Once the group is empty, its number may go to a stranger.
+  ~Family() {
+    for (const Descriptor& end : tripwire_) fcntl(end.get(), F_SETFL, 0);
+  }
+
+  /// Returns whether any is left.
+  bool tend() {
+    if (!reap()) return false;
+    if (status_) ask_to_stop();
+    if (kill_at_ && since_boot() >= *kill_at_) {
+      signal_group(SIGKILL);
+      kill_children();
+    }
+    return true;
+  }
+
+  void ask_to_stop() {
+    if (kill_at_) return;
+    kill_at_ = since_boot() + stop_timeout_;
+    signal_group(SIGTERM);
+    signal_group(SIGCONT);
+  }
+
+  void kill_now() { kill_at_ = Duration(0); }
+  bool is_stopping() const { return kill_at_.has_value(); }
+  int status() const { return status_.value_or(0); }
+
  private:
-  /// Returns whether any child is left.
   bool reap() {
     while (true) {
       int status = 0;
@@ -117,23 +122,111 @@ class Keeper {
     }
   }
 
-  void ask_to_stop() {
-    if (kill_at_) return;
-    kill_at_ = Clock::now() + stop_timeout_;
-    signal_group(SIGTERM);
-    signal_group(SIGCONT);
-  }
-
-  void signal_group(int signal) {
-    // Once the group is empty, its number may go to a stranger.
-    group_lives_ = group_lives_ && kill(-program_, signal) == 0;
-  }
+  void signal_group(int signal) { group_lives_ = group_lives_ && kill(-program_, signal) == 0; }
 
   Duration stop_timeout_;
-  pid_t program_;
+  std::array<Descriptor, 2> tripwire_;
+  pid_t program_ = 0;
   bool group_lives_ = true;
   std::optional<int> status_;
-  std::optional<Clock::time_point> kill_at_;
+  std::optional<Duration> kill_at_;
+};
+
+class Keeper {
+  using Ending = KeeperReport::Ending;
+
+ public:
+  explicit Keeper(const Charge& charge) : charge_(charge) {
+    sigset_t child_ended;
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    sigevent fatal{};
+    fatal.sigev_notify = SIGEV_SIGNAL;
+    fatal.sigev_signo = SIGKILL;
+    constexpr const char* no_start = "cannot keep the program";
+    endings_ = or_throw(signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC), no_start);
+    alarm_ = or_throw(timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC), no_start);
+    or_throw(timer_create(CLOCK_BOOTTIME, &fatal, &backstop_), no_start);
+    set_deadline(charge.deadline);
+  }
+
+  void keep_term() {
+    KeeperReport report;
+    wait(0);
+    const bool begins = !is_ending();
+    if (begins && charge_.on_gain != nullptr) report.status = run(*charge_.on_gain);
+    if (!is_ending() && report.status != 0) report.ending = Ending::gain_failed;
+    if (!is_ending() && report.status == 0 && charge_.program != nullptr) {
+      report.status = run(*charge_.program);
+      if (!is_ending()) report.ending = Ending::program_ended;
+    }
+    while (!is_ending() && report.ending == Ending::as_told) wait(-1);
+    if (expired_) report.ending = Ending::lease_ended;
+
+    set_deadline(Duration::max());
+    if (begins && charge_.on_loss != nullptr) report.loss_status = run_loss_hook();
+    if (send(lifeline, &report, sizeof report, MSG_NOSIGNAL) > 0 || charge_.executor == nullptr) return;
+    lseek(will, 0, SEEK_SET);
+    dup2(will, STDIN_FILENO);
+    execve(charge_.executor->get()[0], charge_.executor->get(), charge_.environment.get());
+  }
+
+ private:
+  bool is_ending() const { return stop_asked_ || orphaned_ || expired_; }
+
+  int run(const CStrings& command) {
+    Family family(command, charge_);
+    while (family.tend()) {
+      if (expired_)
+        set_deadline(Duration::max());  // All have been killed, and the loss hook needs this process.
+      wait(family.is_stopping() ? 10 : -1);
+      if (orphaned_ || expired_) family.kill_now();
+      if (stop_asked_) family.ask_to_stop();
+    }
+    return family.status();
+  }
+
+  int run_loss_hook() {
+    Family family(*charge_.on_loss, charge_);
+    for (const Duration limit = since_boot() + charge_.stop_timeout; family.tend(); wait(10)) {
+      if (since_boot() >= limit) family.kill_now();
+    }
+    return family.status();
+  }
+
+  void set_deadline(Duration deadline) {
+    deadline_ = deadline;
+    const bool never = deadline == Duration::max();
+    const itimerspec soft = never ? itimerspec{} : moment(deadline);
+    // A deadline that has passed starts nothing, so it needs no backstop.
+    const itimerspec hard =
+        never || deadline <= since_boot() ? itimerspec{} : moment(deadline + charge_.slack);
+    timerfd_settime(alarm_, TFD_TIMER_ABSTIME, &soft, nullptr);
+    timer_settime(backstop_, TIMER_ABSTIME, &hard, nullptr);
+  }
+
+  /// Until a child ends, an order comes or the deadline passes.
+  void wait(int milliseconds) {
+    std::array<pollfd, 3> watched{
+        {{orphaned_ ? -1 : lifeline, POLLIN}, {endings_, POLLIN}, {expired_ ? -1 : alarm_, POLLIN}}};
+    poll(watched.data(), watched.size(), milliseconds);
+    signalfd_siginfo ending;
+    while (read(endings_, &ending, sizeof ending) > 0) continue;
+    KeeperOrder order;
+    ssize_t size = 0;
+    while ((size = recv(lifeline, &order, sizeof order, MSG_DONTWAIT)) > 0) {
+      stop_asked_ = stop_asked_ || order.stop;
+      if (order.deadline > deadline_ && !expired_) set_deadline(order.deadline);
+    }
+    orphaned_ = orphaned_ || size == 0 || errno != EAGAIN;
+    expired_ = expired_ || since_boot() >= deadline_;
+  }
+
+  const Charge& charge_;
+  int endings_ = -1, alarm_ = -1;
+  timer_t backstop_{};
+  Duration deadline_{};
+  bool stop_asked_ = false, orphaned_ = false, expired_ = false;
 };
 
 }  // namespace
@@ -143,9 +236,8 @@ void keep(const Charge& charge) {
   setsid();
   prctl(PR_SET_NAME, "job-keeper");
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  arrange_descriptors(charge.lifeline);
-  pollfd called_off{lifeline, POLLIN};
-  if (poll(&called_off, 1, static_cast<int>(charge.delay.count())) == 0) Keeper(charge).see_to_the_end();
+  arrange_descriptors(charge);
+  Keeper(charge).keep_term();
 }
 
 }  // namespace elect::live

@@ -10,8 +10,12 @@
 #include "elect/link/station.hpp"
 #include "elect/live/node/participant.hpp"
 #include "elect/live/transport/switchboard.hpp"
+#include "elect/support/error.hpp"
 
 namespace elect::live {
+
+/// What neighbours must have in common: the fewest members, and whether there are voters.
+inline constexpr std::size_t term_count = 2;
 
 std::string explain(const link::Refusal& refusal);
 
@@ -19,13 +23,22 @@ std::string explain(const link::Refusal& refusal);
 template <class Host, class Protocol, class Endpoint>
 class LinkedHost : public Participant, protected Switchboard::Client {
  public:
-  void stop() override { board_.stop(); }
+  void post(std::function<void()> task) override { board_.post(std::move(task)); }
+  void stop() override {
+    post([this] { board_.stop(); });
+  }
+  Overview overview() const override { return {.links = board_.links()}; }
+  void reconfigure(const NodeOptions& /*options*/) override {
+    throw InputError("only steady can be reconfigured");
+  }
 
   Protocol& protocol() { return protocol_; }
   auto& station_state() { return station_state_; }
   Port degree() const { return board_.degree(); }
   Endpoint& endpoint(Port port) { return endpoints_[port]; }
-  std::array<std::uint32_t, 1> terms() const { return {options_.min_members}; }
+  std::array<std::uint32_t, term_count> terms() const {
+    return {options_.min_members, options_.is_exclusive()};
+  }
   link::Timing timing() const { return {wrapped(options_.heartbeat), wrapped(options_.timeout)}; }
   static std::uint32_t random() { return system_random<std::uint32_t>(); }
   static bool has_room(Port /*port*/, std::size_t /*bytes*/) { return true; }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "elect/algorithms/lasting/lease_messages.hpp"
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
 
@@ -74,6 +75,26 @@ void NodeOptions::validate() const {
         timeout.count(), heartbeat.count());
   }
   if (rotate && *rotate < Duration(1)) throw InputError("the period of rotation must be at least 1ms");
+  if (priority > max_priority)
+    throw InputError("the priority must be from 0 to {}, not {}", max_priority, priority);
+  if (!is_exclusive()) return;
+  if (voters.size() > lease::max_voters)
+    throw InputError("there can be {} voters, not {}; name some with --voters", lease::max_voters,
+                     voters.size());
+  for (const std::string& voter : voters) {
+    validate_name(voter);
+    if (std::ranges::count(voters, voter) > 1) throw InputError("the voter {} is listed twice", voter);
+  }
+  if (lease_period() < Duration(100) || lease_period() > std::chrono::hours(1))
+    throw InputError("the lease must be from 100ms to 1h, not {}ms", lease_period().count());
+}
+
+std::vector<std::string> NodeOptions::default_voters() const {
+  std::vector<std::string> names{name};
+  for (const Neighbour& neighbour : neighbours) {
+    if (neighbour.name != name) names.push_back(neighbour.name);
+  }
+  return names;
 }
 
 bool is_valid_name(std::string_view name) {

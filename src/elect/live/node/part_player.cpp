@@ -12,7 +12,8 @@ namespace elect::live {
 namespace {
 
 constexpr std::size_t max_message_size = link::max_content_size - 1 - wire::size_of<link::Stamp>;
-using AnyEndpoint = link::Endpoint<max_message_size, link::Outbox<std::vector<std::uint8_t>>, Identity>;
+using AnyEndpoint =
+    link::Endpoint<max_message_size, link::Outbox<std::vector<std::uint8_t>>, Identity, term_count>;
 
 /// An AnyProtocol and one node's state, in the form of a protocol that a station can run.
 class Played {

@@ -10,6 +10,11 @@ std::string explain(const link::Refusal& refusal) {
     case Cause::version:
       return Introduction::other_version(refusal.theirs);
     case Cause::settings:
+      if (refusal.term == 1) {
+        return fmt::format(
+            "{} has voters, and {} has none; give every node the same --voters, or --per-partition",
+            refusal.theirs != 0 ? "it" : "this node", refusal.theirs != 0 ? "this node" : "it");
+      }
       return fmt::format("it has --min-members {}, and this node {}", refusal.theirs, refusal.ours);
     case Cause::layout:
       return fmt::format("its greeting has {} bytes, not {}", refusal.theirs, refusal.ours);

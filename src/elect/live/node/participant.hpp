@@ -20,6 +20,9 @@ class Participant {
     std::function<void(const std::string&)> log;
     /// Comes just before each `step_down` takes effect.
     std::function<void()> stepping_down;
+    /// See Tenure::Host.
+    std::function<void(Duration, const std::vector<std::uint8_t>&)> renewed;
+    std::function<void()> outranked;
   };
 
   static std::unique_ptr<Participant> make(const NodeOptions& options, Observer observer);
@@ -27,9 +30,17 @@ class Participant {
 
   virtual void run() = 0;
   virtual bool can_step_down() const = 0;
-  /// These two are for other threads.
+
+  // For other threads. All take effect in the order of their calls.
   virtual void step_down(StepDown how) = 0;
+  virtual void set_drained(bool /*drained*/) {}
+  virtual void term_is_over(std::uint64_t /*token*/) {}
+  virtual void post(std::function<void()> task) = 0;
   virtual void stop() = 0;
+
+  // For a task that was posted.
+  virtual Overview overview() const = 0;
+  virtual void reconfigure(const NodeOptions& options) = 0;
 };
 
 std::unique_ptr<Participant> make_steady_participant(const NodeOptions& options,

@@ -47,13 +47,15 @@ struct NameTaken {
   static link::Bytes seal(link::FrameWriter<Introduction::capacity>& writer) {
     return writer.frame(writer.seal(wire::put(writer.content(), frame_type)));
   }
+};
 
-  /// Reads on in a stream of frames.
-  static bool comes_in(link::Bytes bytes, Introduction::Reader& reader) {
-    for (const std::uint8_t byte : bytes) {
-      if (reader.take(byte) == link::Framing::intact && reader.content()[0] == frame_type) return true;
-    }
-    return false;
+/// A frame that passes the link layer by, for a protocol that copes with loss. In place of an introduction,
+/// it is all that its connection carries.
+struct SideNote {
+  static constexpr std::uint8_t frame_type = 0xfe;
+
+  static link::Bytes seal(link::Bytes note, link::FrameWriter<Introduction::capacity>& writer) {
+    return writer.frame(writer.seal(std::ranges::copy(note, wire::put(writer.content(), frame_type)).out));
   }
 };
 

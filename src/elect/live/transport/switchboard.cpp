@@ -1,7 +1,9 @@
 #include "elect/live/transport/switchboard.hpp"
 
 #include <algorithm>
-#include <ctime>
+
+#include "elect/live/clock.hpp"
+#include "elect/support/error.hpp"
 
 namespace elect::live {
 namespace {
@@ -9,13 +11,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration first_backoff = 25ms, longest_backoff = 1s, least_patience = 10s;
-
-/// Unlike the steady clock, it runs on while the machine sleeps.
-Duration since_boot() {
-  timespec time{};
-  clock_gettime(CLOCK_BOOTTIME, &time);
-  return duration_cast<Duration>(std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec));
-}
 
 }  // namespace
 
@@ -25,12 +20,57 @@ Switchboard::Switchboard(const NodeOptions& options, const NodeId& id, Port spar
       heartbeat_(options.heartbeat),
       timeout_(options.timeout),
       patience_(std::max(options.timeout, least_patience)),
-      transport_(options.listen, options.key, patience_, *this) {
+      transport_(options.listen, options.keys(), patience_, *this) {
   for (const Neighbour& neighbour : options.neighbours) {
     if (neighbour.name != options.name) lines_.push_back({neighbour.name, neighbour.address});
   }
-  listed_ = lines_.size();
-  lines_.resize(listed_ + spare_ports);
+  lines_.resize(lines_.size() + spare_ports);
+}
+
+bool Switchboard::lists_any() const {
+  return std::ranges::any_of(lines_, [](const Line& line) { return line.address.has_value(); });
+}
+
+std::vector<LinkStatus> Switchboard::links() const {
+  std::vector<LinkStatus> links;
+  for (const Line& line : lines_) {
+    if (!line.name.empty()) links.push_back({line.name, line.address ? line.address->text() : "", line.up});
+  }
+  return links;
+}
+
+void Switchboard::require_room(const NodeOptions& options) const {
+  const auto is_new = [&](const Neighbour& one) {
+    return one.name != options.name && port_named(one.name) == no_port;
+  };
+  const auto room = std::ranges::count(lines_, "", &Line::name);
+  if (std::ranges::count_if(options.neighbours, is_new) > room)
+    throw InputError("this node has room for {} more neighbours until it is restarted", room);
+}
+
+void Switchboard::reconfigure(const NodeOptions& options) {
+  transport_.set_keys(options.keys());
+  std::vector<std::optional<Address>> addresses(lines_.size());
+  for (const auto& [name, address] : options.neighbours) {
+    if (name == options.name) continue;
+    const Port port = port_named(name) != no_port ? port_named(name) : port_named("");
+    lines_[port].name = name;
+    addresses[port] = address;
+  }
+  for (Port port = 0; port < degree(); ++port) {
+    Line& line = lines_[port];
+    if (line.address == addresses[port]) continue;
+    if (line.dialled != line.carrier) end(line.dialled, "");
+    if (!addresses[port]) end(line.carrier, "it is no longer listed");
+    line.address = addresses[port];
+    line.dial_at = line.backoff = {};
+    if (!line.address) line.name.clear();
+  }
+}
+
+void Switchboard::send_note(Port port, link::Bytes note) {
+  link::FrameWriter<Introduction::capacity> writer;
+  if (lines_[port].up) write(port, SideNote::seal(note, writer));
 }
 
 void Switchboard::write(Port port, link::Bytes bytes) { transport_.send(lines_[port].carrier, bytes); }
@@ -41,7 +81,7 @@ void Switchboard::link_is_up(Port port) {
   line.backoff = {};
   calls_.at(line.carrier).deadline.reset();
   log(link_log_,
-      fmt::format("linked to {}{}", line.name, port < listed_ ? "" : ", which is not listed here"));
+      fmt::format("linked to {}{}", line.name, is_listed(port) ? "" : ", which is not listed here"));
 }
 
 void Switchboard::hang_up(Port port, const std::string& why) { hang_ups_.emplace(lines_[port].carrier, why); }
@@ -122,13 +162,13 @@ void Switchboard::finish_turn() {
 
 Duration Switchboard::dial_due_lines() {
   Duration wait = Duration::max();
-  for (Port port = 0; port < listed_; ++port) {
+  for (Port port = 0; port < degree(); ++port) {
     Line& line = lines_[port];
-    if (line.carrier != 0 || line.dialled != 0) continue;
+    if (!line.address || line.carrier != 0 || line.dialled != 0) continue;
     if (line.dial_at > now_) {
       wait = std::min(wait, line.dial_at - now_);
     } else {
-      line.dialled = transport_.dial(line.address);
+      line.dialled = transport_.dial(*line.address);
       calls_[line.dialled].dialled_for = port;
     }
   }
@@ -154,7 +194,7 @@ void Switchboard::hear(ConnectionId connection, link::Bytes bytes) {
     if (found == calls_.end()) return;
     Call& call = found->second;
     if (call.peer) {
-      if (NameTaken::comes_in(bytes, call.reader))
+      if (!take_own_frames(connection, bytes))
         return end(connection, "it is linked to another node that has this node's name");
       if (call.port == no_port) connect_to_port(connection);
       if (!calls_.contains(connection)) return;
@@ -163,12 +203,27 @@ void Switchboard::hear(ConnectionId connection, link::Bytes bytes) {
     }
     const link::Framing framing = call.reader.take(bytes.front());
     if (framing == link::Framing::incomplete) continue;
+    if (framing == link::Framing::intact && call.reader.content()[0] == SideNote::frame_type) {
+      client_.on_note(no_port, call.reader.content().subspan(1));
+      return end(connection, "");
+    }
     Introduction introduction;
     const std::string flaw =
         introduction.read(framing == link::Framing::intact ? call.reader.content() : link::Bytes{});
     if (!flaw.empty()) return end(connection, flaw);
     meet(connection, introduction);
   }
+}
+
+/// Returns false if one says that this node's name is taken.
+bool Switchboard::take_own_frames(ConnectionId connection, link::Bytes bytes) {
+  Call& call = calls_.at(connection);
+  return std::ranges::all_of(bytes, [&](std::uint8_t byte) {
+    if (call.reader.take(byte) != link::Framing::intact) return true;
+    const link::Bytes content = call.reader.content();
+    if (content[0] == SideNote::frame_type) client_.on_note(call.port, content.subspan(1));
+    return content[0] != NameTaken::frame_type;
+  });
 }
 
 void Switchboard::meet(ConnectionId connection, const Introduction& introduction) {
@@ -215,8 +270,7 @@ void Switchboard::connect_to_port(ConnectionId connection) {
   const std::string name = call.peer->name.text();
   Port port = port_named(name);
   if (port == no_port) port = port_named("");
-  if (port == no_port)
-    return end(connection, fmt::format("{} unlisted nodes are linked already", degree() - listed_));
+  if (port == no_port) return end(connection, "there is no room for another unlisted node");
   Line& line = lines_[port];
   if (line.carrier != 0 && calls_.at(line.carrier).peer != call.peer)
     dismiss(line.carrier, "it has restarted");
@@ -254,10 +308,10 @@ void Switchboard::end(ConnectionId connection, const std::string& why) {
     log(link_log_, fmt::format("lost {}: {}", line.name, why));
   } else if (!why.empty()) {
     log(refusal_log_, fmt::format("no link to {} at {}: {}", line.name,
-                                  port < listed_ ? line.address.text() : call.host, why));
+                                  line.address ? line.address->text() : call.host, why));
   }
   if (std::exchange(line.carrier, 0) != 0) client_.on_carrier(port, false);
-  if (port >= listed_) line.name.clear();
+  if (!line.address) line.name.clear();
 }
 
 void Switchboard::log(LogLimit& limit, const std::string& line) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "elect/live/status.hpp"
 #include "elect/live/transport/introduction.hpp"
 #include "elect/live/transport/log_limit.hpp"
 #include "elect/live/transport/transport.hpp"
@@ -21,6 +22,8 @@ class Switchboard final : Transport::Listener {
    public:
     virtual void on_carrier(Port port, bool present) = 0;
     virtual void on_bytes(Port port, link::Bytes bytes) = 0;
+    /// The port is `no_port` for a caller that is no neighbour.
+    virtual void on_note(Port /*port*/, link::Bytes /*note*/) {}
     /// This process has not run for so long that its neighbours may have given up on it.
     virtual void on_stall() = 0;
     /// Follows every event. Returns how long the next call can wait.
@@ -34,14 +37,23 @@ class Switchboard final : Transport::Listener {
   /// Spare ports are for holders of the key that list this node, but are not listed by it.
   Switchboard(const NodeOptions& options, const NodeId& id, Port spare_ports, Client& client);
 
-  /// The listed neighbours have the first ports.
-  Port listed() const { return listed_; }
+  /// At first, the listed neighbours have the first ports.
+  bool is_listed(Port port) const { return lines_[port].address.has_value(); }
+  bool lists_any() const;
+  std::vector<LinkStatus> links() const;
+
+  /// Throws an InputError if `reconfigure` would need more ports than are free.
+  void require_room(const NodeOptions& options) const;
+  /// Takes their neighbours and keys. Links to neighbours that stay where they are go on.
+  void reconfigure(const NodeOptions& options);
   Port degree() const { return static_cast<Port>(lines_.size()); }
 
   /// It leaves out stalls, since a neighbour is not silent while this node is not listening.
   Duration now() const { return now_; }
 
   void write(Port port, link::Bytes bytes);
+  /// It is lost unless the link is up.
+  void send_note(Port port, link::Bytes note);
   void link_is_up(Port port);
   /// Ends the port's connection once the current event is over.
   void hang_up(Port port, const std::string& why);
@@ -53,8 +65,8 @@ class Switchboard final : Transport::Listener {
 
  private:
   struct Line {
-    std::string name;  ///< Empty for a free spare port.
-    Address address;
+    std::string name;                ///< Empty for a free spare port.
+    std::optional<Address> address;  ///< If it is listed.
     ConnectionId carrier = 0, dialled = 0;
     bool up = false;
     Duration heard_at{}, dial_at{}, backoff{};
@@ -79,6 +91,7 @@ class Switchboard final : Transport::Listener {
   Duration expire_calls();
 
   void hear(ConnectionId connection, link::Bytes bytes);
+  bool take_own_frames(ConnectionId connection, link::Bytes bytes);
   void meet(ConnectionId connection, const Introduction& introduction);
   std::string objection_to(const Call& call, const Introduction& introduction) const;
   bool name_is_taken(const NodeId& peer) const;
@@ -92,7 +105,6 @@ class Switchboard final : Transport::Listener {
   Client& client_;
   Duration heartbeat_, timeout_, patience_;
   std::vector<Line> lines_;
-  Port listed_ = 0;
   std::map<ConnectionId, Call> calls_;
   std::map<ConnectionId, std::string> hang_ups_;
   Duration now_{}, origin_{};

@@ -15,15 +15,15 @@ constexpr std::array<unsigned char, 5> key_identity{'e', 'l', 'e', 'c', 't'};
 constexpr const char* cipher_name = "TLS_CHACHA20_POLY1305_SHA256";
 constexpr std::array<unsigned char, 2> cipher_code{0x13, 0x03};
 
-/// Asio uses the context's first slot itself.
+/// Asio uses the connection's first slot itself.
 int key_slot() {
-  static const int slot = SSL_CTX_get_ex_new_index(0, nullptr, nullptr, nullptr, nullptr);
+  static const int slot = SSL_get_ex_new_index(0, nullptr, nullptr, nullptr, nullptr);
   return slot;
 }
 
 /// OpenSSL takes an external key in the form of a session to resume.
 SSL_SESSION* session_of_key(SSL* connection) {
-  const auto& key = *static_cast<const Key*>(SSL_CTX_get_ex_data(SSL_get_SSL_CTX(connection), key_slot()));
+  const auto& key = *static_cast<const Key*>(SSL_get_ex_data(connection, key_slot()));
   std::unique_ptr<SSL_SESSION, void (*)(SSL_SESSION*)> session(SSL_SESSION_new(), SSL_SESSION_free);
   const bool made = session &&
                     SSL_SESSION_set1_master_key(session.get(), key.bytes.data(), key.bytes.size()) &&
@@ -48,13 +48,12 @@ int find_key(SSL* connection, const unsigned char* identity, std::size_t size, S
 
 }  // namespace
 
-SSL_CTX* new_tls_context(const Key& key) {
+SSL_CTX* new_tls_context() {
   std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> owner(SSL_CTX_new(TLS_method()), SSL_CTX_free);
   SSL_CTX* context = owner.get();
   if (!owner || !SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) ||
       !SSL_CTX_set_max_proto_version(context, TLS1_3_VERSION) ||
-      !SSL_CTX_set_ciphersuites(context, cipher_name) || !SSL_CTX_set_num_tickets(context, 0) ||
-      !SSL_CTX_set_ex_data(context, key_slot(), const_cast<Key*>(&key))) {
+      !SSL_CTX_set_ciphersuites(context, cipher_name) || !SSL_CTX_set_num_tickets(context, 0)) {
     throw InputError("OpenSSL cannot provide TLS 1.3 with {}; check its configuration", cipher_name);
   }
   SSL_CTX_clear_options(context, SSL_OP_ALLOW_NO_DHE_KEX | SSL_OP_ENABLE_MIDDLEBOX_COMPAT);
@@ -63,6 +62,10 @@ SSL_CTX* new_tls_context(const Key& key) {
   SSL_CTX_set_psk_use_session_callback(context, offer_key);
   SSL_CTX_set_psk_find_session_callback(context, find_key);
   return owner.release();
+}
+
+void use_key(SSL* connection, const Key& key) {
+  if (SSL_set_ex_data(connection, key_slot(), const_cast<Key*>(&key)) == 0) throw std::bad_alloc();
 }
 
 // A server may ignore the key and show a certificate, and the handshake still succeeds.

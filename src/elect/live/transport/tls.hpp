@@ -9,8 +9,11 @@
 namespace elect::live {
 
 /// For both ends: TLS 1.3 with an ephemeral key exchange, in which the shared key is the only proof.
-/// The caller owns the result, and `key` must outlive it.
-SSL_CTX* new_tls_context(const Key& key);
+/// The caller owns the result.
+SSL_CTX* new_tls_context();
+
+/// Before the handshake, which `key` must outlive.
+void use_key(SSL* connection, const Key& key);
 
 /// Whether the other end of a finished handshake has proved that it has the key.
 bool has_proved_key(const SSL* connection);

@@ -4,7 +4,6 @@
 #include <netinet/tcp.h>
 
 #include <algorithm>
-#include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
@@ -61,6 +60,9 @@ class Transport::Loop {
     asio::ssl::stream<tcp::socket> stream;
     asio::steady_timer deadline;
     std::string remote_host;
+    Key key;
+    std::vector<tcp::socket> tries;  ///< One for each address of the host, until one connects.
+    std::size_t tries_left = 0;
     bool stranger = false;  ///< It called us, and has yet to prove the key.
     bool parting = false;   ///< It only waits for the other end to close.
     bool closed = false;
@@ -77,8 +79,14 @@ class Transport::Loop {
   };
 
  public:
-  Loop(const Address& address, const Key& key, Duration patience, Listener& listener)
-      : key_(key), patience_(patience), listener_(listener) {
+  Loop(const std::optional<Address>& address, std::vector<Key> first_keys, Duration patience,
+       Listener& listener)
+      : keys(std::move(first_keys)), patience_(patience), listener_(listener) {
+    mailbox_->loop = this;
+    if (address) listen(*address);
+  }
+
+  void listen(const Address& address) {
     try {
       const tcp::endpoint endpoint =
           *tcp::resolver(io).resolve(address.host, std::to_string(address.port), flags).begin();
@@ -87,7 +95,6 @@ class Transport::Loop {
       throw InputError("cannot listen on {}: {}", address.text(), error.code().message());
     }
     keep_from_children(acceptor_.native_handle());
-    mailbox_->loop = this;
     accept();
   }
 
@@ -99,6 +106,7 @@ class Transport::Loop {
   ConnectionId dial(const Address& address) {
     const Shared connection = add(tcp::socket(io));
     connection->remote_host = address.host;
+    connection->key = keys[turns_[address.text()]++ % keys.size()];
     Error is_name;
     const auto number = asio::ip::make_address(address.host, is_name);
     if (is_name) {
@@ -142,6 +150,7 @@ class Transport::Loop {
   void post(std::function<void()> task) { asio::post(io, std::move(task)); }
 
   asio::io_context io;
+  std::vector<Key> keys;
 
  private:
   static constexpr auto flags = tcp::resolver::numeric_service;
@@ -156,6 +165,7 @@ class Transport::Loop {
   static void shut(Connection& connection) {
     connection.closed = true;
     connection.deadline.cancel();
+    connection.tries.clear();
     Error ignored;
     connection.stream.next_layer().close(ignored);
   }
@@ -173,6 +183,7 @@ class Transport::Loop {
       Error gone;
       connection->remote_host = connection->stream.next_layer().remote_endpoint(gone).address().to_string();
       connection->stranger = true;
+      connection->key = keys[0];
       limit_wait(connection);
       shake_hands(connection, asio::ssl::stream_base::server);
       limit_strangers();
@@ -226,20 +237,26 @@ class Transport::Loop {
     }
   }
 
-  void connect(const Shared& connection, std::vector<tcp::endpoint> endpoints) {
-    // An address that swallows packets must not always come first.
-    std::rotate(endpoints.begin(), endpoints.begin() + turns_[connection->remote_host]++ % endpoints.size(),
-                endpoints.end());
+  /// Side by side, so that an address that swallows packets holds nothing up.
+  void connect(const Shared& connection, const std::vector<tcp::endpoint>& endpoints) {
     limit_wait(connection);
-    asio::async_connect(connection->stream.next_layer(), endpoints,
-                        [this, connection](const Error& error, const tcp::endpoint&) {
-                          if (goes_on(connection, error))
-                            shake_hands(connection, asio::ssl::stream_base::client);
-                        });
+    connection->tries.reserve(connection->tries_left = endpoints.size());
+    for (const tcp::endpoint& endpoint : endpoints) {
+      tcp::socket& socket = connection->tries.emplace_back(io);
+      socket.async_connect(endpoint, OnError([this, connection, &socket](const Error& error) {
+                             if (connection->tries.empty() || (error && --connection->tries_left != 0) ||
+                                 !goes_on(connection, error))
+                               return;
+                             connection->stream.next_layer() = std::move(socket);
+                             connection->tries.clear();
+                             shake_hands(connection, asio::ssl::stream_base::client);
+                           }));
+    }
   }
 
   void shake_hands(const Shared& connection, asio::ssl::stream_base::handshake_type side) {
     tcp::socket& socket = connection->stream.next_layer();
+    use_key(connection->stream.native_handle(), connection->key);
     keep_from_children(socket.native_handle());
     retransmit_steadily(socket.native_handle());
     Error gone;
@@ -289,10 +306,9 @@ class Transport::Loop {
     listener_.on_closed(connection->id, connection->remote_host, why);
   }
 
-  Key key_;
   Duration patience_;
   Listener& listener_;
-  asio::ssl::context tls_{new_tls_context(key_)};
+  asio::ssl::context tls_{new_tls_context()};
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   std::map<std::string, std::vector<Shared>> look_ups_;
   tcp::acceptor acceptor_{io};
@@ -302,10 +318,12 @@ class Transport::Loop {
   ConnectionId last_id_ = 0;
 };
 
-Transport::Transport(const Address& listen, const Key& key, Duration patience, Listener& listener)
-    : loop_(std::make_unique<Loop>(listen, key, patience, listener)) {}
+Transport::Transport(const std::optional<Address>& listen, std::vector<Key> keys, Duration patience,
+                     Listener& listener)
+    : loop_(std::make_unique<Loop>(listen, std::move(keys), patience, listener)) {}
 Transport::~Transport() = default;
 
+void Transport::set_keys(std::vector<Key> keys) { loop_->keys = std::move(keys); }
 ConnectionId Transport::dial(const Address& address) { return loop_->dial(address); }
 void Transport::send(ConnectionId connection, std::span<const std::uint8_t> bytes) {
   loop_->send(connection, bytes);

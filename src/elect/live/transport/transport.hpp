@@ -32,9 +32,13 @@ class Transport {
     ~Listener() = default;
   };
 
-  /// Listens at once. A connection that has not opened after `patience` is closed.
-  Transport(const Address& listen, const Key& key, Duration patience, Listener& listener);
+  /// Listens at once, if it has an address. A connection that has not opened after `patience` is closed.
+  Transport(const std::optional<Address>& listen, std::vector<Key> keys, Duration patience,
+            Listener& listener);
   ~Transport();
+
+  /// For new connections. It answers with the first key, and dials with each in turn.
+  void set_keys(std::vector<Key> keys);
 
   ConnectionId dial(const Address& address);
   void send(ConnectionId connection, std::span<const std::uint8_t> bytes);

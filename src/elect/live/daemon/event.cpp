@@ -1,4 +1,4 @@
-#include "elect/live/node/event.hpp"
+#include "elect/live/daemon/event.hpp"
 
 #include <unistd.h>
 
@@ -16,13 +16,16 @@ constexpr std::array<std::string_view, 3> state_names{"electing", "leader", "fol
 
 }  // namespace
 
+std::string_view name_of(State state) { return state_names[static_cast<std::size_t>(state)]; }
+
 std::string event_line(const std::string& node, const Status& status) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
-  Json event{{"event", state_names[static_cast<std::size_t>(status.state)]},
+  Json event{{"event", name_of(status.state)},
              {"node", node},
              {"epoch", status.epoch},
              {"leader", status.leader.empty() ? Json() : Json(status.leader)},
              {"members", status.members == 0 ? Json() : Json(status.members)},
+             {"token", status.token == 0 ? Json() : Json(status.token)},
              {"time", static_cast<double>(duration_cast<std::chrono::microseconds>(now).count()) / 1e6},
              {"pid", getpid()}};
   if (!status.reason.empty()) event["reason"] = status.reason;

@@ -1,6 +1,4 @@
-#include "elect/live/node/line_writer.hpp"
-
-#include <poll.h>
+#include "elect/live/daemon/line_writer.hpp"
 
 #include <condition_variable>
 #include <deque>
@@ -13,7 +11,6 @@ namespace elect::live {
 
 struct LineWriter::Backlog {
   static constexpr std::size_t max_lines = 4096;
-  static constexpr std::chrono::milliseconds reader_check_period{250};
 
   std::mutex mutex;
   std::condition_variable changed;
@@ -23,18 +20,15 @@ struct LineWriter::Backlog {
 
   void drain_into(int descriptor) {
     std::unique_lock lock(mutex);
-    while (true) {
-      while (!changed.wait_for(lock, reader_check_period, [this] { return closing || !lines.empty(); })) {
-        pollfd reader_gone{descriptor, 0};
-        if (on_failure && poll(&reader_gone, 1, 0) > 0) on_failure(EPIPE);
-      }
+    for (int last_error = 0;;) {
+      changed.wait(lock, [this] { return closing || !lines.empty(); });
       if (lines.empty()) break;
       const std::string line = std::move(lines.front());
       lines.pop_front();
       lock.unlock();
       const int error = Descriptor::write_all(descriptor, line) ? 0 : errno;
       lock.lock();
-      if (error != 0 && on_failure) on_failure(error);
+      if (std::exchange(last_error, error) != error && error != 0 && on_failure) on_failure(error);
     }
     drained = true;
     changed.notify_all();

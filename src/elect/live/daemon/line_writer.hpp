@@ -11,7 +11,7 @@ namespace elect::live {
 /// leader from stopping its work. Past a backlog, the oldest lines are lost.
 class LineWriter {
  public:
-  /// `on_failure` gets errno, on another thread, also if the reader leaves between two lines.
+  /// `on_failure` gets errno, on another thread, when writing begins to fail.
   explicit LineWriter(int descriptor, std::function<void(int)> on_failure = {});
   /// Gives the backlog a moment to drain.
   ~LineWriter();

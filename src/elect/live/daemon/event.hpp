@@ -8,6 +8,8 @@
 
 namespace elect::live {
 
+std::string_view name_of(State state);
+
 /// A line of JSON about this process, now.
 std::string event_line(const std::string& node, const Status& status);
 
