@@ -14,6 +14,8 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr const char* triangle_with_tail = ELECT_SOURCE_DIR "/tests/data/triangle-with-tail.g6";
+
 struct Coverage {
   const char* network;
   const char* kinds;
@@ -50,15 +52,16 @@ TEST(CheckSteady, FindsEachPlantedFlaw) {
   } rows[] = {
       {Twist::ignores_lost_link, {"path:2", "crash"}, "nobody leads"},
       {Twist::ignores_lost_link, {"path:2", "crash", 1, true}, "nobody leads"},
-      {Twist::spares_silent_neighbour, {"ring:4", "down"}, "never lost touch"},
-      {Twist::ignores_second_greeting, {"path:2", "reset"}, "two nodes of one part lead"},
+      {Twist::spares_silent_neighbour, {triangle_with_tail, "reelect,down", 2, true}, "never lost touch"},
+      {Twist::ignores_second_greeting, {"path:2", "reset"}, "nobody leads"},
       {Twist::forgets_rank, {"ring:3", "down"}, "never lost touch"},
       {Twist::forgets_rank, {"ring:3", "down", 1, true}, "never lost touch"},
       {Twist::rotates_silently, {"ring:3", "rotate"}, "lead at once"},
       {Twist::drops_leader_in_a_round, {"ring:3", "down"}, "gives up its leader"},
       {Twist::joins_done_wave, {"path:2", "up"}, "never learnt"},
       {Twist::joins_after_finishing, {"path:3", "up"}, "does not lead"},
-      {Twist::ignores_members_epochs, {"path:3", "flap"}, "after epoch"},
+      {Twist::ignores_members_epochs, {"path:3", "flap"}, "does not lead"},
+      {Twist::reports_first_epoch, {"path:3", "crash"}, "after epoch"},
   };
   for (const auto& [flaw, coverage, failure] : rows) {
     SCOPED_TRACE(testing::Message() << "flaw " << static_cast<int>(flaw));

@@ -292,10 +292,11 @@ TEST(ShakyLinks, ALoneLeaderBehindOneDoesNotPutOffTheElection) {
   EXPECT_GT(experiment.time_to_give_up(19, script, all), 990);
 }
 
+// On a ladder, two links join the first four nodes to the rest. One has flapped, and then the other fails.
 TEST(ShakyLinks, OneThatHasComeBackKeepsFollowersWithTheirLeader) {
   std::uint64_t changes = 0, changes_if_held = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    const Election election = prepare("ring:12", {.delay = "const:1", .faults = "200 flap 0 1; 220 flap 0 1; 270 down 3 4", .seed = seed});
+    const Election election = prepare("grid:12x2", {.faults = "200 flap 1 2; 220 flap 1 2; 270 down 14 13", .seed = seed});
     changes += run_election(election, 0).outcome.leader_changes;
     changes_if_held += run_election(with_protocol<HoldsShakyLinks>(election), 0).outcome.leader_changes;
   }

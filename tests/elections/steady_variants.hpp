@@ -28,6 +28,7 @@ enum class Twist : std::uint8_t {
   joins_done_wave,
   joins_after_finishing,
   ignores_members_epochs,
+  reports_first_epoch,
   never_shaky,
   no_probation,
   always_sits_out_grace,
@@ -91,6 +92,7 @@ struct Twisted : Steady<> {
   Rule around(auto& node, auto handler) {
     if (is(node, Twist::forgets_rank)) on_probation = role == Role::leader;
     const Rule rule = handler();
+    if (is(node, Twist::reports_first_epoch) && role == Role::follower) node.report(Standing{role, true, members, 1, leader});
     if (is(node, Twist::no_probation)) on_probation = false;
     if (is(node, Twist::drops_leader_in_a_round) && role == Role::follower && !is_finished()) {
       role = Role::undecided;
