@@ -8,27 +8,53 @@ Each function does what the command of that name does, and takes its options as 
 """
 
 from elect._commands import check, exact, run, sweep, trials
+from elect._core import NodeView
 from elect._core import version as __version__
 from elect._network import Network, load
 from elect._notes import Note
 from elect._results import Check, Exact, Run, Sweep, Trials
-from elect.protocol import Node, Protocol
+from elect._stepper import Letter, Step, Stepper
+from elect.protocol import Look, Node, Parameter, Protocol
+from elect.specification import (
+    Specification,
+    eventually_always,
+    final,
+    invariant,
+    one_leader_per_part,
+    one_leader_per_term,
+    one_shot_election,
+    stabilisation,
+)
 
 __all__ = [
     "Check",
     "Exact",
+    "Letter",
+    "Look",
     "Network",
     "Node",
+    "NodeView",
     "Note",
+    "Parameter",
     "Protocol",
     "Run",
+    "Specification",
+    "Step",
+    "Stepper",
     "Sweep",
     "Trials",
     "__version__",
     "check",
+    "eventually_always",
     "exact",
+    "final",
+    "invariant",
     "load",
+    "one_leader_per_part",
+    "one_leader_per_term",
+    "one_shot_election",
     "run",
+    "stabilisation",
     "sweep",
     "trials",
 ]

@@ -45,7 +45,7 @@ def resolve(source: Source, options: dict[str, Any]) -> tuple[Network | None, _c
         indices = [network._index(node, "initiators") for node in _listed_nodes(network, options["initiators"])]
         options["initiators"] = _core.Initiators([network._graph.name(index) for index in indices])
     if "faults" in about_nodes:
-        options["faults"] = _core.Faults.listed([fault_row(network, fault) for fault in options["faults"]])
+        options["faults"] = _core.Faults.listed([_fault(network, fault) for fault in options["faults"]])
     return network, network._graph
 
 
@@ -107,9 +107,14 @@ def _is_boolean(value: object) -> bool:
     return isinstance(value, bool | np.bool_)
 
 
-def fault_row(network: Network, fault: Sequence[Any]) -> tuple[float, str, list[int]]:
+def _fault(network: Network, fault: Sequence[Any]) -> tuple[float, str, list[int]]:
     match fault:
         case (Real() | str() as time, str() as kind, *nodes):
-            roles: dict[Hashable, int] = {} if "leader" in network._index_of else {"leader": _core.NO_NODE}
-            return float(time), kind, [roles.get(node) or network._index(node, "faults") for node in nodes]
+            return float(time), kind, fault_nodes(network, nodes)
     raise ValueError(f"each fault must be (time, kind, nodes...), such as (10, 'crash', 'leader'), not {fault!r}")
+
+
+def fault_nodes(network: Network, nodes: Iterable[Hashable]) -> list[int]:
+    """Unless a node is called that, "leader" is whoever leads at the time, and has no index."""
+    is_role = "leader" not in network._index_of
+    return [_core.NO_NODE if is_role and node == "leader" else network._index(node, "faults") for node in nodes]

@@ -11,9 +11,9 @@ from elect._arguments import resolve
 from elect._declaration import declare
 from elect._exit import ends_before_exit
 from elect._network import Network, Source
+from elect._notes import generator_states, note_used_generators
 from elect._options import CheckOptions, ExactOptions, RunOptions, SweepOptions, TrialsOptions
 from elect._results import Check, Exact, Run, Sweep, Trials
-from elect._watch import Watch
 
 _Keywords = dict[str, Any]
 _Answer = TypeVar("_Answer")
@@ -22,16 +22,18 @@ _Answer = TypeVar("_Answer")
 @ends_before_exit
 def _call(
     command: Callable[..., _Answer], network: Source, options: object, *arguments: object
-) -> tuple[_Answer, Network | None, list[Watch]]:
+) -> tuple[_Answer, Network | None]:
     keywords = cast(_Keywords, options)
     loaded, source = resolve(network, keywords)
-    watches = [Watch(declaration) for declaration in declare(keywords)]
-    if watches and keywords.get("draws") == "few":
-        raise ValueError("draws='few' is not for protocols in Python; try other seeds, or elect.trials")
+    declarations = declare(keywords)
+    if not declarations:
+        return command(source, keywords, *arguments), loaded
+    if keywords.get("draws") == "few":
+        raise ValueError("draws='few' is not for protocols in Python; use node.choose, whose results are all checked")
+    before = generator_states()
     answer = command(source, keywords, *arguments)
-    for watch in watches:
-        watch.finish()
-    return answer, loaded, watches
+    note_used_generators(" or ".join(declaration.name for declaration in declarations), before)
+    return answer, loaded
 
 
 def run(network: Source, /, **options: Unpack[RunOptions]) -> Run:
@@ -49,7 +51,7 @@ def trials(network: Source, /, **options: Unpack[TrialsOptions]) -> Trials:
     The options are those of `elect trials`, such as `trials=1e6`. With `samples=True`, the result keeps each trial.
     """
     keep_samples = isinstance(options.get("samples"), bool | np.bool_) and bool(options.pop("samples"))
-    report, loaded, _ = _call(_core.trials, network, options, keep_samples)
+    report, loaded = _call(_core.trials, network, options, keep_samples)
     return Trials(report, loaded, keep_samples)
 
 
@@ -58,13 +60,13 @@ def sweep(network: Source, /, **options: Unpack[SweepOptions]) -> Sweep:
 
     Without `sizes`, `network` is anything that `load` takes. A refused combination gets a `Note` warning and no row.
     """
-    rows, _, _ = _call(_core.sweep, network, options)
+    rows, _ = _call(_core.sweep, network, options)
     return Sweep(json.loads(row) for row in rows.rstrip("\n").split("\n"))
 
 
 def exact(network: Source, /, **options: Unpack[ExactOptions]) -> Exact:
     """Works out each node's chance and the duration of the fair election, as fractions and without sampling."""
-    report, loaded, _ = _call(_core.exact, network, options)
+    report, loaded = _call(_core.exact, network, options)
     return Exact(report, loaded)
 
 
@@ -73,5 +75,5 @@ def check(network: Source, /, **options: Unpack[CheckOptions]) -> Check:
 
     The options are those of `elect check`, such as `all_ids=True`, `reorder=True` or `faults=1`.
     """
-    report, loaded, _ = _call(_core.check, network, options)
+    report, loaded = _call(_core.check, network, options)
     return Check(report, loaded)

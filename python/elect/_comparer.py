@@ -1,14 +1,12 @@
 """Keys for the checker: two values have equal keys only if a handler cannot tell them apart."""
 
 import contextlib
-import gc
 import types
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from elect._core import Form, Node, set_layout
-from elect._shared import WRAPPERS, Shared, contents_of, is_users
+from elect._core import Form, Node
 from elect._values import Layout, attributes_of, layout_of
 
 Key = tuple[object, ...]
@@ -22,13 +20,12 @@ class Layouts(dict[type, Layout]):
 class Speller:
     """Spells values out as one flat list. Each begins with its type, as 1 == True == 1.0."""
 
-    def __init__(self, layouts: Layouts, shared: Mapping[int, object]) -> None:
+    def __init__(self, layouts: Layouts) -> None:
         self.tokens: list[object] = []
         self.met: dict[int, object] = {}
         """The mutable objects, kept alive so that their ids stay theirs."""
         self._places: dict[int, int] = {}
         self._layouts = layouts
-        self._shared = shared
 
     def spell(self, value: Any) -> None:
         kind = type(value)
@@ -43,8 +40,6 @@ class Speller:
             self.spell_attributes(kind, attributes_of(value, layout))
         elif kind is Node:
             self.tokens.append(Node)
-        elif id(value) in self._shared:
-            self.tokens += ("shared", id(value))
         elif id(value) in self.met:
             self.tokens += ("alias", self._places[id(value)])
         else:
@@ -85,9 +80,8 @@ class Speller:
             self._spell_as_pickled(value)
 
     def spell_set(self, value: set[Any] | frozenset[Any]) -> None:
-        self._spell_items(type(value), [set_layout(value), *value])
-        if self.met:
-            self.require_hashed_by_value(value)
+        self._spell_items(type(value), value)
+        self.require_hashed_by_value(value)
 
     def require_hashed_by_value(self, items: Iterable[Any]) -> None:
         """Otherwise a set's order depends on addresses, which differ each time that a state is reached."""
@@ -98,7 +92,7 @@ class Speller:
                 self.require_hashed_by_value(item)
             elif layout.form is Form.FROZEN_RECORD:
                 self.require_hashed_by_value(attributes_of(item, layout).values())
-            elif layout.form is Form.RECORD and kind.__hash__ is object.__hash__ and id(item) in self.met:
+            elif layout.form is Form.RECORD and kind.__hash__ is object.__hash__:
                 raise Incomparable(
                     f"a set of {kind.__name__} objects, whose order depends on their addresses; "
                     f"make {kind.__name__} a frozen dataclass"
@@ -128,24 +122,10 @@ INEXACT_EQUALITY = (float, complex, range, Decimal)
 """0.0 == -0.0, and nan != nan."""
 
 
-class SharedSpeller(Speller):
-    """Does not look into a library's objects, such as a logger or a file, which may change as they like."""
-
-    def spell_mutable(self, value: Any, layout: Layout) -> None:
-        home = type(value).__module__
-        if home in ("collections", "itertools", "numpy") or type(value) in WATCHED or is_users(home):
-            with contextlib.suppress(Incomparable):
-                super().spell_mutable(value, layout)
-        elif isinstance(value, WRAPPERS):
-            self._spell_items(type(value), gc.get_referents(value))
-        else:
-            self.tokens.append(id(value))
-
-    def require_hashed_by_value(self, items: Iterable[Any]) -> None:
-        """Shared objects keep their addresses."""
-
-
-WATCHED = (list, dict, set, bytearray, types.SimpleNamespace)
+def contents_of(cell: types.CellType) -> object:
+    with contextlib.suppress(ValueError):
+        return cell.cell_contents
+    return types.CellType  # It is empty.
 
 
 class Incomparable(Exception):
@@ -154,46 +134,16 @@ class Incomparable(Exception):
     path = ""
 
 
-class Snapshot:
-    """The shared data as it is now. With `may_cut_short`, what is nested too deeply is left out."""
-
-    def __init__(self, shared: Shared, may_cut_short: bool = False) -> None:
-        self._may_cut_short = may_cut_short
-        self.objects: dict[int, object] = {}
-        self._layouts = Layouts()
-        self._watched = []
-        for (description, _), reader in shared.readers.items():
-            speller = self._spell(reader())
-            self.objects |= speller.met
-            self._watched.append((description, reader, speller.tokens))
-
-    def changes(self) -> list[str]:
-        """The descriptions of what differs by now."""
-        return [description for description, reader, tokens in self._watched if self._spell(reader()).tokens != tokens]
-
-    def _spell(self, value: object) -> Speller:
-        speller = SharedSpeller(self._layouts, {})
-        try:
-            speller.spell(value)
-        except RecursionError:
-            if not self._may_cut_short:
-                raise
-            speller.tokens.clear()
-        return speller
-
-
 class Comparer:
     """For one check."""
 
-    def __init__(self, name: str, defaults: Mapping[str, Any], shared: Shared) -> None:
+    def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
         self._name = name
         self._defaults = dict(defaults)
         self._layouts = Layouts()
-        self._snapshot = Snapshot(shared)
-        self._shared_objects = self._snapshot.objects
 
     def state_key(self, state: object) -> Key:
-        speller = Speller(self._layouts, self._shared_objects)
+        speller = Speller(self._layouts)
         speller.meet(state)
         try:
             speller.spell_attributes(type(state), self._defaults | attributes_of(state, self._layouts[type(state)]))
@@ -202,19 +152,12 @@ class Comparer:
         return tuple(speller.tokens)
 
     def message_key(self, message: object) -> Key:
-        speller = Speller(self._layouts, self._shared_objects)
+        speller = Speller(self._layouts)
         try:
             speller.spell(message)
         except Incomparable as error:
             raise self._refusal("message", error) from None
         return tuple(speller.tokens)
-
-    def require_nothing_shared_changed(self) -> None:
-        if changes := self._snapshot.changes():
-            raise ValueError(
-                f"{self._name} cannot be checked: a handler changes {changes[0]}, which all nodes and all "
-                "schedules share; keep state in attributes of self"
-            )
 
     def _refusal(self, root: str, error: Incomparable) -> ValueError:
         return ValueError(f"{self._name} cannot be checked: {root}{error.path} holds {error}")

@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 Path: TypeAlias = str | PathLike[str]
 Count: TypeAlias = int | float | str | None  # So that 1e6 will do.
 Algorithm: TypeAlias = str | type[Any]
+Timing: TypeAlias = Literal["async", "sync"]
 
 
 class LoadOptions(TypedDict, total=False):
@@ -23,33 +24,39 @@ class LifetimeOptions(LoadOptions, total=False):
     weights: Path | Mapping[Any, float] | Iterable[float] | Iterable[tuple[Any, float]] | None
 
 
-class ScenarioOptions(LifetimeOptions, total=False):
+class InstanceOptions(LifetimeOptions, total=False):
     traversal: str
     seed: Count
     ids: str | Iterable[int] | Mapping[Any, int] | Iterable[tuple[Any, int]]
     initiators: str | Iterable[Hashable]
-    delay: str | float
     reorder: bool
     as_printed: bool
     link_weights: str | Mapping[tuple[Any, Any], float] | Iterable[tuple[Any, Any, float]] | None
+    params: Mapping[str, float] | str | None
+    loss: float
 
 
-class BatchOptions(ScenarioOptions, total=False):
+class SimulationOptions(InstanceOptions, total=False):
+    delay: str | float
+    until: float | None
+    faults: Path | int | Iterable[Sequence[Any]] | None
+
+
+class BatchOptions(SimulationOptions, total=False):
     trials: Count
     n: Count
     threads: Count
     engine: str
 
 
-class RecordedOptions(ScenarioOptions, total=False):
+class RecordedOptions(TypedDict, total=False):
     algorithm: Algorithm
     trace: Path | None
     replay: Path | None
 
 
-class RunOptions(RecordedOptions, total=False):
+class RunOptions(SimulationOptions, RecordedOptions, total=False):
     trial: Count
-    faults: Path | Iterable[Sequence[Any]] | None
 
 
 class TrialsOptions(BatchOptions, total=False):
@@ -68,10 +75,19 @@ class ExactOptions(LifetimeOptions, total=False):
     quantiles: str | Iterable[float]
 
 
-class CheckOptions(RecordedOptions, total=False):
+class CheckOptions(InstanceOptions, RecordedOptions, total=False):
+    delay: str | float
     all_ids: bool
     draws: str
     faults: Count
     fault_kinds: str | Iterable[str]
     max_memory: str | int
     no_reduction: bool
+    timing: Timing
+    timeouts: Count
+
+
+class StepperOptions(InstanceOptions, total=False):
+    algorithm: Algorithm
+    trial: Count
+    timing: Timing

@@ -20,7 +20,6 @@ from elect import _core, _options, _plots
 from elect._exit import ends_before_exit
 from elect._network import Network
 from elect._notes import warn
-from elect._watch import Watch
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,16 +45,6 @@ def _store(report: _core.Report) -> tuple[Any, ...]:
 
 
 copyreg.pickle(_core.Report, _store)
-
-
-class _Watches(list[Watch]):
-    """They go where the replay goes: into a deep copy, but not into a pickle."""
-
-    def __deepcopy__(self, memo: object) -> _Watches:
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Watches, ()
 
 
 def _table(data: Any, nodes: list[Any] | None = None) -> DataFrame:
@@ -149,22 +138,16 @@ class Run(_Verdict):
     by_round: dict[str, list[int]] | None = None
     recovery_time: float | None = None
     recovery_messages: int | None = None
+    leader_changes: int | None = None
+    most_leaders: int | None = None
     recoveries: list[dict[str, Any]] | None = None
     parts: list[dict[str, Any]] | None = None
-
-    def __init__(self, report: _core.Report, network: Network | None, watches: list[Watch]) -> None:
-        self._watches = _Watches(watches)
-        super().__init__(report, network)
 
     def plot(self) -> Figure:
         """The messages beside their bound, and the counts by level or round."""
         totals = {"election": self.messages, "announcement": self.announcement_messages, "bound": self.message_bound}
-        return _plots.run_figure(totals, {"level": self.by_level, "round": self.by_round})
-
-    def _write_page(self, path: str) -> bool:
-        for watch in self._watches:  # The page comes from running the handlers again.
-            watch.require_repeatable()
-        return super()._write_page(path)
+        counts = {key.removeprefix("by_"): value for key, value in self._facts.items() if key.startswith("by_")}
+        return _plots.run_figure(totals, counts)
 
     def _with_nodes(self, facts: dict[str, Any]) -> dict[str, Any]:
         """Only a run with faults comes as JSON."""
@@ -189,7 +172,10 @@ class Check(_Verdict):
     identities: list[int] | str | None
     draws: str
     faults: int | None
-    messages: dict[str, int] | None
+    messages: dict[str, int | None] | None
+    verdict: str | None
+    only_seeded_draws: bool
+    cut_by_timeouts: bool
     winners: list[Any] | None
     counterexample: dict[str, Any] | None
 
@@ -235,7 +221,8 @@ class Trials(_Election):
         samples = self._report.arrays
         ok = samples["winner"] != _core.NO_NODE
         leader = np.full(len(ok), -1)
-        leader[ok] = self.network._to_indices(np.arange(self.nodes))[samples["winner"][ok]]
+        won = samples["winner"] < self.nodes  # A trial can also end well without a sole leader.
+        leader[won] = self.network._to_indices(np.arange(self.nodes))[samples["winner"][won]]
         duration = np.where(ok, samples["duration"], np.nan)
         return {"ok": ok, "leader": leader, "duration": duration, "messages": samples["messages"].astype(np.int64)}
 

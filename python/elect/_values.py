@@ -39,7 +39,8 @@ def layout_of(kind: type) -> Layout:
         return Layout(Form.TUPLE)
     members = [(name, value) for base in kind.__mro__[:-1] for name, value in vars(base).items()]
     slots = tuple(name for name, value in members if isinstance(value, types.MemberDescriptorType))
-    if kind.__new__ is not object.__new__ or not all(base.__flags__ & HEAP_TYPE for base in kind.__mro__[:-1]):
+    is_plain = kind.__new__ is object.__new__ and kind.__reduce__ is object.__reduce__  # A logger is not.
+    if not is_plain or not all(base.__flags__ & HEAP_TYPE for base in kind.__mro__[:-1]):
         return Layout(Form.OTHER, has_dict, slots)
     options = getattr(kind, "__dataclass_params__", None)
     return Layout(Form.FROZEN_RECORD if options and options.frozen and options.eq else Form.RECORD, has_dict, slots)

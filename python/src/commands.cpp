@@ -5,16 +5,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "algorithm_choice.hpp"
+#include "call.hpp"
 #include "elect/api/api.hpp"
 #include "elect/api/recording.hpp"
 #include "elect/report/json.hpp"
 #include "elect/report/run_facts.hpp"
 #include "elect/report/sweep_rows.hpp"
 #include "elect/support/error.hpp"
-#include "graph.hpp"
 #include "interruption.hpp"
-#include "keywords.hpp"
 #include "values.hpp"
 
 namespace elect::python {
@@ -30,39 +28,9 @@ struct CommandResult {
   bool calls_python = false;
 };
 
-/// A command's request, set from keywords, and what Python needs to know about it.
-template <class Request>
-struct Call {
-  AlgorithmChoice algorithm;
-  std::optional<Graph> graph;
-  Request request;
-
-  Call(nb::handle network, const nb::dict& keywords) {
-    const char* key = keywords.contains("a") ? "a" : "algorithm";
-    algorithm = choose_algorithm(keywords.get(key, nb::none()));
-    if (!algorithm.name.is_none()) keywords[key] = algorithm.name;
-    request = request_from<Request>(keywords);
-    if (nb::isinstance<Graph>(network)) graph = nb::cast<Graph>(network);
-    request.source = graph ? graph->source : to_argument(network);
-    api::require_words({"network"}, request.source);
-    if (graph) request.network = graph->network;
-    if constexpr (requires { request.batch; }) {
-      if (algorithm.calls_python) request.batch.threads = 1;
-    }
-  }
-
-  /// Here and not in api/, as the result keeps the network.
-  void load_network() {
-    if (!graph) graph = load_graph(request.source, request.load);
-    request.network = graph->network;
-  }
-
-  const Catalog& catalog() const { return *algorithm.catalog; }
-
-  CommandResult report(nb::object facts) const {
-    return {.graph = graph, .facts = std::move(facts), .calls_python = algorithm.calls_python};
-  }
-};
+CommandResult result_of(const auto& call, nb::object facts) {
+  return {.graph = call.graph, .facts = std::move(facts), .calls_python = call.algorithm.calls_python};
+}
 
 /// Takes the facts of run_facts.hpp.
 struct DictFacts {
@@ -101,9 +69,9 @@ CommandResult run(nb::handle network, const nb::dict& keywords) {
         api::run(call.catalog(), std::move(call.request), {.poll = poll_signals}));
   });
   DictFacts facts{call.graph.value()};
-  const bool changing = done->election.scenario->faults != nullptr;
+  const bool changing = done->election.scenario->has_faults();
   if (!changing) put_run(done->election, done->trial, done->result, facts);
-  CommandResult report = call.report(changing ? to_str(done->json()) : facts.dict);
+  CommandResult report = result_of(call, changing ? to_str(done->json()) : facts.dict);
   report.text = [done] { return done->text(); };
   report.trace = [done, calls_python](const TraceSink& sink) {
     const RunResult again = done->trace(sink);
@@ -146,7 +114,7 @@ CommandResult trials(nb::handle network, const nb::dict& keywords, bool keep_sam
   api::Trials done = work_in_parallel(call.algorithm.calls_python, [&](const std::function<void()>& poll) {
     return api::trials(call.catalog(), std::move(call.request), {.keep_going = going_on_after(poll)});
   });
-  CommandResult report = call.report(to_str(trials_summary_json(done.election, done.result)));
+  CommandResult report = result_of(call, to_str(trials_summary_json(done.election, done.result)));
   report.arrays = trials_arrays(done.election, done.result, samples);
   report.text = [done = std::move(done)] { return done.text(); };
   return report;
@@ -190,7 +158,7 @@ CommandResult exact(nb::handle network, const nb::dict& keywords) {
   if (call.request.needs_network()) call.load_network();
   api::Exact done = work_here(
       false, [&] { return api::exact(call.catalog(), std::move(call.request), {.poll = poll_signals}); });
-  CommandResult report = call.report(to_str(done.json()));
+  CommandResult report = result_of(call, to_str(done.json()));
   report.text = [done = std::move(done)] { return done.text(); };
   return report;
 }
@@ -217,7 +185,7 @@ CommandResult check(nb::handle network, const nb::dict& keywords) {
     return std::make_shared<const api::Check>(api::check(call.catalog(), std::move(call.request), listener));
   });
   warn(notes);
-  CommandResult report = call.report(to_str(done->json()));
+  CommandResult report = result_of(call, to_str(done->json()));
   report.text = [done] { return done->text(); };
   if (done->result.counterexample) report.trace = [done](const TraceSink& sink) { done->trace(sink); };
   if (report.calls_python) settle(report);

@@ -86,6 +86,18 @@ std::string words_for(nb::handle value) {
   return fmt::to_string(fmt::join(items, ","));
 }
 
+void assign_parameters(nb::handle mapping, std::vector<ParamOption>& parameters) {
+  for (const nb::handle item : mapping.attr("items")()) {
+    const std::string name = to_argument(nb::object(item[0]));
+    const nb::object value = item[1];
+    if (double number = 0; nb::try_cast(value, number)) {
+      parameters.emplace_back(name, number);
+    } else {
+      parameters.emplace_back(fmt::format("{}={}", name, to_argument(value)));
+    }
+  }
+}
+
 void bind_option_values(nb::module_& module) {
   nb::class_<IdsOption>(module, "Ids")
       .def_static("listed", listed_identities)

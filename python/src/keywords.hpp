@@ -28,6 +28,8 @@ bool is_collection(nb::handle value);
 /// The value as the command would be given it. A collection has commas between its items.
 std::string words_for(nb::handle value);
 
+void assign_parameters(nb::handle mapping, std::vector<ParamOption>& parameters);
+
 /// Sets a field from a Python value of its type, or else from the words that stand for the value. A value
 /// that does not fit so gets the command's own message.
 template <class Field>
@@ -37,6 +39,9 @@ void assign(const api::Option& option, nb::handle value, Field& field) {
   } else if constexpr (std::same_as<Field, std::vector<Fault::Kind>>) {
     // One item, such as "links", may stand for several kinds, so they go as words.
   } else if constexpr (api::is_list<Field>) {
+    if constexpr (std::same_as<Field, std::vector<ParamOption>>) {
+      if (nb::hasattr(value, "items")) return assign_parameters(value, field);
+    }
     if (is_collection(value)) {
       for (const nb::handle item : value) assign(option, item, field.emplace_back());
       if (!field.empty()) return;

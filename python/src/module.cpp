@@ -7,7 +7,10 @@
 #include "elect/support/error.hpp"
 #include "graph.hpp"
 #include "keywords.hpp"
+#include "protocol/node.hpp"
 #include "protocol/protocol.hpp"
+#include "protocol/specification.hpp"
+#include "stepper.hpp"
 #include "values.hpp"
 
 namespace elect::python {
@@ -37,5 +40,6 @@ NB_MODULE(_core, module) {
   bind_commands(module);
   bind_enumerations(module);
   bind_node(module);
-  bind_set_layout(module);
+  bind_specification(module);
+  bind_stepper(module);
 }

@@ -3,12 +3,11 @@
 import collections
 import contextlib
 import enum
-import functools
 import gc
+import itertools
 import json
 import logging
 import os
-import random
 import runpy
 import signal
 import time
@@ -117,7 +116,7 @@ def test_endless_protocols_fail():
         node.send(0, "ball")
 
     rally = protocol(on_start=serve, on_message=serve)
-    assert "does not seem to end" in elect.run("path:2", algorithm=rally).failure
+    assert "above the bound of 1,040" in elect.run("path:2", algorithm=rally).failure
     assert "can repeat for ever" in elect.check("path:2", algorithm=rally).failure
 
     def count(self, node, port, message):
@@ -153,7 +152,6 @@ class Colour(enum.IntEnum):
 
 
 IDLE, BUSY = object(), object()
-ONE_BOX, OTHER_BOX = Box(1), Box(1)
 
 
 def racing(first, second, judge=lambda value: False):
@@ -175,13 +173,6 @@ def racing(first, second, judge=lambda value: False):
     return elect.check("star:3", algorithm=Race, initiators="1,2", no_reduction=True)
 
 
-def refilled(take_one, *arguments):
-    numbers = {1, 2}
-    take_one(numbers, *arguments)
-    numbers.add(1)
-    return numbers
-
-
 def shares_a_list(lists):
     lists[0].append(1)
     return bool(lists[1])
@@ -199,12 +190,10 @@ def shares_a_list(lists):
         (lambda: [[1], 2], lambda: [[1, 2]], lambda value: len(value) == 1),
         (lambda: {"a": 1, "b": 2}, lambda: {"b": 2, "a": 1}, lambda value: next(iter(value)) == "b"),
         (lambda: set([0, 8]), lambda: set([8, 0]), lambda value: next(iter(value)) == 8),
-        (lambda: refilled(set.remove, 1), lambda: refilled(set.pop), lambda value: value.pop() == 2),
         (lambda: [[], []], lambda: [[]] * 2, shares_a_list),
         (lambda: Box(Sealed([1])), lambda: Box(Sealed([2])), lambda value: value.content.content == [2]),
         (lambda: Plain(1), lambda: Plain(2), lambda value: value.content == 2),
         (lambda: IDLE, lambda: BUSY, lambda value: value is BUSY),
-        (lambda: ONE_BOX, lambda: OTHER_BOX, lambda value: value is OTHER_BOX),
         (lambda: collections.deque([1]), lambda: collections.deque([1], 1), lambda value: value.maxlen),
         (lambda: collections.defaultdict(int), lambda: collections.defaultdict(list), lambda value: value[0] == []),
         (lambda: np.array([1]), lambda: np.array([2]), lambda value: value[0] == 2),
@@ -332,7 +321,6 @@ class Lottery(elect.Protocol):
             node.lead()
 
 
-@pytest.mark.filterwarnings("ignore:Lottery calls node.random")
 def test_draws_follow_the_seed_and_messages_wake_nodes(tmp_path):
     leaders = set()
     for seed in range(20):
@@ -423,16 +411,6 @@ def test_a_kept_node_is_dead(function):
         function("path:1", algorithm=protocol(on_start=on_start, on_timer=lambda self, node: self.node.lead()))
 
 
-def roll():
-    return random.randint(1, 6)
-
-
-def import_and_roll(self, node):
-    from random import randint
-
-    self.die = randint(1, 6)
-
-
 @pytest.mark.parametrize(
     ("members", "text"),
     [
@@ -446,10 +424,6 @@ def import_and_roll(self, node):
         ({"message_bound": -1}, "0 or more"),
         ({"name": "a,b"}, "without commas"),
         ({"seen": set()}, "all nodes would share the set in the class attribute seen"),
-        ({"on_start": lambda self, node: roll()}, "use node.random"),
-        ({"on_start": lambda self, node: np.random.rand()}, "use node.random"),
-        ({"on_start": functools.singledispatch(lambda self, node: roll())}, "use node.random"),
-        ({"on_start": import_and_roll}, "use node.random"),
     ],
 )
 def test_a_wrong_class_is_refused(members, text):
@@ -470,38 +444,19 @@ def test_a_missing_handler_or_an_instance_is_refused():
         elect.run("ring:3", algorithm=ChangRoberts())
 
 
-LOG = []
-calls = 0
-
-
-def count_call(self, node):
-    global calls
-    calls += 1
-
-
-def remember(self, node, memory=[]):  # noqa: B006
-    memory.append(1)
-
-
-def keep_in_closure():
-    seen = set()
-    return lambda self, node: seen.add(1)
+CALLS = itertools.count()
 
 
 @pytest.mark.parametrize(
     ("on_start", "text"),
     [
-        (lambda self, node: LOG.append(1), "changes the global .*LOG"),
-        (count_call, "changes the global .*calls"),
-        (remember, "changes a default argument of remember"),
-        (keep_in_closure(), "changes the variable seen"),
-        (lambda self, node: setattr(type(self), "taken", True), "changes a class attribute"),
+        (lambda self, node: node.send(0, next(CALLS)), "two different things"),
+        (lambda self, node: setattr(self, "fair", node.choose(2 + next(CALLS)) >= 0), "two different things"),
         (lambda self, node: node.send(0, time.perf_counter_ns()), "two different things"),
         (lambda self, node: setattr(self, "key", os.urandom(16)), "two different things"),
         (lambda self, node: setattr(self, "box", Box(n for n in [1])), "self.box.content holds a generator"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:Homework changed")
 def test_check_refuses_what_it_cannot_see_or_compare(on_start, text):
     with pytest.raises(ValueError, match=text):
         elect.check("ring:3", algorithm=protocol(on_start=on_start))
@@ -518,7 +473,7 @@ def test_check_allows_constants_loggers_helpers_and_dataclass_protocols():
         heard: list = field(default_factory=list)
 
         def on_start(self, node):
-            self.node, self.next_step = node, self.on_token
+            self.node, self.next_step, self.log = node, self.on_token, LOGGER
             self.node.send(0, "token")
 
         def on_message(self, node, port, message):

@@ -1,21 +1,35 @@
 #include "hosts.hpp"
 
+#include <algorithm>
+
 #include "elect/support/error.hpp"
 
 namespace elect::python {
+namespace {
 
-Rule RunHost::step(StateNumber& state, const Surroundings& surroundings, const Cause& cause) {
+void number_messages(Deeds& deeds, const auto& post) {
+  auto message = deeds.messages.begin();
+  for (Deed& deed : deeds.all) {
+    if (deed.kind == Deed::Kind::send) deed.number = post(std::move(*message++));
+  }
+}
+
+}  // namespace
+
+Host::Reaction RunHost::step(StateNumber& state, Oracle& oracle, const Prompt& prompt) {
   if (state == no_state) {
     actors_.push_back(protocol.new_actor());
     state = actors_.size() - 1;
   }
-  nb::object message;
-  if (cause.stimulus == Stimulus::message) {
-    message = watched_ ? protocol.copy(messages_[cause.message]) : std::move(messages_[cause.message]);
-    if (!watched_) free_numbers_.push_back(cause.message);
-  }
-  const nb::object rule = protocol.call(actors_[state], surroundings, cause, message, deeds);
-  return {watched_ ? protocol.keep(rule) : nullptr};
+  const nb::object rule = protocol.call(actors_[state], oracle, prompt, hand_over(prompt), deeds_);
+  number_messages(deeds_, [&](nb::object message) { return post(std::move(message)); });
+  return {{watched_ ? protocol.keep(rule) : nullptr}, deeds_.all};
+}
+
+const Actor& RunHost::actor(StateNumber state) {
+  if (state != no_state) return actors_[state];
+  if (!untouched_.object.is_valid()) untouched_ = protocol.new_actor();
+  return untouched_;
 }
 
 std::uint32_t RunHost::post(nb::object message) {
@@ -29,115 +43,160 @@ std::uint32_t RunHost::post(nb::object message) {
   return number;
 }
 
+nb::object RunHost::hand_over(const Prompt& prompt) {
+  if (prompt.kind == Prompt::Kind::message) return hand_over(prompt.number);
+  if (prompt.kind != Prompt::Kind::round) return {};
+  nb::list inbox;
+  for (const auto& [port, number] : prompt.inbox) inbox.append(nb::make_tuple(port, hand_over(number)));
+  return inbox;
+}
+
+nb::object RunHost::hand_over(std::uint32_t number) {
+  if (watched_) return protocol.copy(messages_[number]);
+  free_numbers_.push_back(number);
+  return std::move(messages_[number]);
+}
+
 void RunHost::clear() {
   actors_.clear();
   messages_.clear();
   free_numbers_.clear();
 }
 
-void SearchHost::visit(const Turn& turn, StateNumber& state) {
-  if (!comparer_.is_valid()) comparer_ = protocol.declaration().attr("comparer")();
-  node_ = turn.node;
-  if (state == no_state)
-    state = intern({no_state, {}, key_of(protocol.new_actor(), {.identity = turn.identity})});
+/// Gives the recorded answers in their order. Beyond them it asks the oracle and records that, if it has one.
+class SearchHost::Playback final : public Oracle {
+ public:
+  Playback(Answers& answers, Oracle* oracle) : answers_(answers), oracle_(oracle) {}
+
+  double ask(Question question) override {
+    if (next_ == answers_.size() && oracle_ != nullptr)
+      answers_.emplace_back(question, oracle_->ask(question));
+    strayed_ = strayed_ || next_ == answers_.size() || answers_[next_].first != question;
+    return strayed_ ? 0 : answers_[next_++].second;
+  }
+
+  bool was_followed() const { return !strayed_ && next_ == answers_.size(); }
+
+ private:
+  Answers& answers_;
+  Oracle* oracle_;
+  std::size_t next_ = 0;
+  bool strayed_ = false;
+};
+
+StateNumber SearchHost::initial_state() {
+  if (origins_.empty()) {
+    comparer_ = protocol.declaration().attr("comparer")();
+    const nb::object key = key_of(protocol.new_actor());
+    origins_.push_back({no_state, {}, {}, key});
+    state_numbers_[key] = 0;
+  }
+  return 0;
 }
 
-Rule SearchHost::step(StateNumber& state, const Surroundings& surroundings, const Cause& cause) {
-  deeds.clear();
+Host::Reaction SearchHost::step(StateNumber& state, Oracle& oracle, const Prompt& prompt) {
   if (state == broken) return {};
-  Twins twins = twins_in(state, surroundings);
+  std::map<Answers, Effect>& known = effects_[{state, prompt}];
+  // The steps that got the same answers so far all ask the same next.
+  Answers answers;
+  auto effect = known.begin();
+  while (effect != known.end() && effect->first.size() > answers.size()) {
+    const Question question = effect->first[answers.size()].first;
+    answers.emplace_back(question, oracle.ask(question));
+    effect = known.lower_bound(answers);
+    if (effect != known.end() && std::ranges::mismatch(answers, effect->first).in1 != answers.end())
+      effect = known.end();
+  }
+  if (effect == known.end()) {
+    Effect found = work_out(state, oracle, prompt, answers);
+    held_bytes_ += 256 + sizeof(Answers::value_type) * answers.size() + sizeof(Deed) * found.deeds.size();
+    effect = known.emplace(std::move(answers), std::move(found)).first;
+  }
+  state = effect->second.next;
+  return {{}, effect->second.deeds};
+}
+
+SearchHost::Effect SearchHost::work_out(StateNumber state, Oracle& oracle, const Prompt& prompt,
+                                        Answers& answers) {
+  Twins twins = twins_in(state);
+  Playback playback(answers, &oracle);
   try {
-    take(twins.first, surroundings, cause, deeds);
+    protocol.call(twins.first, playback, prompt, store_.hand_over(prompt), deeds_);
   } catch (const Raised& error) {
     if (!error.matches(PyExc_Exception) || error.matches(PyExc_MemoryError)) throw;
-    comparer_.attr("require_nothing_shared_changed")();
-    deeds = {{.kind = Deed::Kind::fail, .value = nb::str(error.value())}};
-    state = broken;
-    return {};
+    if (!playback.was_followed()) refuse_unrepeatable();
+    return {broken, {{.kind = Deed::Kind::fail, .reason = protocol.keep(nb::str(error.value()))}}};
   }
-  comparer_.attr("require_nothing_shared_changed")();
-  if (twins.first.draws != 0) protocol.declaration().attr("has_drawn") = true;
-  retake(twins.second, surroundings, cause);
-  const nb::object key = key_of(twins.first, surroundings);
-  if (!key.equal(key_of(twins.second, surroundings)) || !key_of(deeds).equal(key_of(repeated_deeds_)))
+  std::vector<Deed> deeds = numbered_deeds();
+  const nb::object key = key_of(twins.first);
+  retake(twins.second, prompt, answers);
+  if (!playback.was_followed() || numbered_deeds() != deeds || !key.equal(key_of(twins.second)))
     refuse_unrepeatable();
 
-  const std::size_t fresh = origins_.size();
-  twins.state = state = intern({state, cause, key});
-  if (state == fresh) latest_[node_] = std::move(twins);
-  return {};
-}
-
-std::uint32_t SearchHost::post(nb::object message) {
-  const nb::object key = comparer_.attr("message_key")(message);
-  if (!message_numbers_.contains(key)) {
-    message_numbers_[key] = store_.post(std::move(message));
+  if (!state_numbers_.contains(key)) {
+    state_numbers_[key] = origins_.size();
+    waiting_[origins_.size()] = std::move(twins);
+    origins_.push_back({state, prompt, answers, key});
     charge(key);
   }
-  return nb::cast<std::uint32_t>(message_numbers_[key]);
+  return {nb::cast<StateNumber>(state_numbers_[key]), std::move(deeds)};
 }
 
-// The instances of one check share the tables, and a node's identity differs between them.
-nb::object SearchHost::key_of(const Actor& actor, const Surroundings& surroundings) const {
-  return nb::make_tuple(node_, surroundings.identity, actor.draws) +
-         comparer_.attr("state_key")(actor.object);
+const Actor& SearchHost::actor(StateNumber state) {
+  if (state == broken) return store_.actor(no_state);
+  if (const auto known = shown_.find(state); known != shown_.end()) return known->second;
+  return shown_.emplace(state, retraced(state)).first->second;
 }
 
-nb::object SearchHost::key_of(const std::vector<Deed>& done) const {
-  nb::list keys;
-  for (const Deed& deed : done)
-    keys.append(nb::make_tuple(static_cast<int>(deed.kind), deed.port, deed.delay,
-                               comparer_.attr("message_key")(deed.value)));
-  return keys;
-}
-
-void SearchHost::charge(const nb::object& key) { held_bytes_ += 256 + 24 * nb::len(key); }
-
-StateNumber SearchHost::intern(const Origin& origin) {
-  if (!state_numbers_.contains(origin.key)) {
-    state_numbers_[origin.key] = origins_.size();
-    origins_.push_back(origin);
-    charge(origin.key);
-  }
-  return nb::cast<StateNumber>(state_numbers_[origin.key]);
-}
-
-void SearchHost::take(Actor& actor, const Surroundings& surroundings, const Cause& cause,
-                      std::vector<Deed>& done) {
-  const bool receives = cause.stimulus == Stimulus::message;
-  protocol.call(actor, surroundings, cause,
-                receives ? protocol.copy(store_.message(cause.message)) : nb::object(), done);
-}
-
-void SearchHost::retake(Actor& actor, const Surroundings& surroundings, const Cause& cause) {
+void SearchHost::retake(Actor& actor, const Prompt& prompt, Answers answers) {
+  Playback playback(answers, nullptr);
   try {
-    take(actor, surroundings, cause, repeated_deeds_);
+    protocol.call(actor, playback, prompt, store_.hand_over(prompt), deeds_);
   } catch (const Raised& error) {
     if (error.matches(PyExc_Exception)) refuse_unrepeatable();
     throw;
   }
+  if (!playback.was_followed()) refuse_unrepeatable();
 }
 
-SearchHost::Twins SearchHost::twins_in(StateNumber state, const Surroundings& surroundings) {
-  Twins twins = std::exchange(latest_[node_], {});
-  std::vector<Cause> way_back;
-  StateNumber at = state;
-  for (; at != twins.state && origins_[at].parent != no_state; at = origins_[at].parent)
-    way_back.push_back(origins_[at].cause);
-  if (at != twins.state) twins = {at, protocol.new_actor(), protocol.new_actor()};
-  for (auto cause = way_back.rbegin(); cause != way_back.rend(); ++cause) {
-    retake(twins.first, surroundings, *cause);
-    retake(twins.second, surroundings, *cause);
-  }
-  if (twins.state != state && !key_of(twins.first, surroundings).equal(origins_[state].key))
-    refuse_unrepeatable();
+Actor SearchHost::retraced(StateNumber state) {
+  Actor actor = protocol.new_actor();
+  std::vector<StateNumber> way_back;
+  for (StateNumber at = state; at != initial_state(); at = origins_[at].parent) way_back.push_back(at);
+  for (auto at = way_back.rbegin(); at != way_back.rend(); ++at)
+    retake(actor, origins_[*at].prompt, origins_[*at].answers);
+  return actor;
+}
+
+SearchHost::Twins SearchHost::twins_in(StateNumber state) {
+  if (auto waiting = waiting_.extract(state)) return std::move(waiting.mapped());
+  Twins twins{retraced(state), retraced(state)};
+  if (!key_of(twins.first).equal(origins_[state].key)) refuse_unrepeatable();
   return twins;
 }
+
+std::vector<Deed> SearchHost::numbered_deeds() {
+  number_messages(deeds_, [&](nb::object message) {
+    const nb::object key = comparer_.attr("message_key")(message);
+    if (!message_numbers_.contains(key)) {
+      message_numbers_[key] = store_.post(std::move(message));
+      charge(key);
+    }
+    return nb::cast<std::uint32_t>(message_numbers_[key]);
+  });
+  return deeds_.all;
+}
+
+nb::object SearchHost::key_of(const Actor& actor) const {
+  return nb::make_tuple(actor.draws) + comparer_.attr("state_key")(actor.object);
+}
+
+void SearchHost::charge(const nb::object& key) { held_bytes_ += 1024 + 48 * nb::len(key); }
 
 void SearchHost::refuse_unrepeatable() const {
   throw InputError(
       "{} did two different things in the same state, so it cannot be checked; a handler may use only self, "
-      "node and the message: no clock, id(), file or randomness but node.random()",
+      "node and the message: no global that changes, and no clock, id(), file or randomness but the node's",
       nb::str(protocol.declaration().attr("name")).c_str());
 }
 

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "protocol_class.hpp"
@@ -11,22 +14,25 @@ namespace elect::python {
 
 using StateNumber = std::uint32_t;
 
-/// Before a node's first step.
+/// Before a node's first step in a run.
 inline constexpr StateNumber no_state = UINT32_MAX;
 
 class Host {
  public:
+  struct Reaction {
+    Rule rule;
+    std::span<const Deed> deeds;  ///< Valid until the next step.
+  };
+
   explicit Host(ProtocolClass& protocol) : protocol(protocol) {}
   virtual ~Host() = default;
 
-  /// Runs a handler, which fills `deeds`.
-  virtual Rule step(StateNumber& state, const Surroundings& surroundings, const Cause& cause) = 0;
+  virtual Reaction step(StateNumber& state, Oracle& oracle, const Prompt& prompt) = 0;
 
-  /// Numbers a message that is being sent.
-  virtual std::uint32_t post(nb::object message) = 0;
+  /// A node in that state, only to be looked at. The reference is valid until the next step.
+  virtual const Actor& actor(StateNumber state) = 0;
 
   ProtocolClass& protocol;
-  std::vector<Deed> deeds;
 };
 
 /// For one run, in which each node's object changes in place.
@@ -35,24 +41,31 @@ class RunHost final : public Host {
   /// A watched run keeps its rules, and its messages as they were sent.
   RunHost(ProtocolClass& protocol, bool watched) : Host(protocol), watched_(watched) {}
 
-  Rule step(StateNumber& state, const Surroundings& surroundings, const Cause& cause) override;
-  std::uint32_t post(nb::object message) override;
+  Reaction step(StateNumber& state, Oracle& oracle, const Prompt& prompt) override;
+  const Actor& actor(StateNumber state) override;
 
-  nb::object object(StateNumber state) const {
-    return state == no_state ? protocol.new_actor().object : actors_[state].object;
-  }
+  /// Numbers a message that is being sent.
+  std::uint32_t post(nb::object message);
   const nb::object& message(std::uint32_t number) const { return messages_[number]; }
+
+  /// The prompt's message or inbox, for a handler to keep.
+  nb::object hand_over(const Prompt& prompt);
 
   void clear();
 
  private:
+  nb::object hand_over(std::uint32_t number);
+
   bool watched_;
+  Deeds deeds_;
   std::vector<Actor> actors_;
+  Actor untouched_;
   std::vector<nb::object> messages_;
   std::vector<std::uint32_t> free_numbers_;
 };
 
-/// For the checker. Equal states get one number, and so do equal messages.
+/// For the checker. Equal states get one number, and so do equal messages. A step follows from the state, the
+/// prompt and the answers to the handler's questions, so each is worked out once for all nodes and instances.
 ///
 /// A state is never copied: a new object is taken through the steps that first led there. So it is the
 /// very object that a run would have, down to its aliases and the order of its sets.
@@ -62,45 +75,54 @@ class SearchHost final : public Host {
   SearchHost(RunHost& store, std::uint64_t& held_bytes)
       : Host(store.protocol), store_(store), held_bytes_(held_bytes) {}
 
-  /// Comes before each step. Gives a node that has no state its first.
-  void visit(const Turn& turn, StateNumber& state);
-
-  Rule step(StateNumber& state, const Surroundings& surroundings, const Cause& cause) override;
-  std::uint32_t post(nb::object message) override;
+  StateNumber initial_state();
+  Reaction step(StateNumber& state, Oracle& oracle, const Prompt& prompt) override;
+  const Actor& actor(StateNumber state) override;
 
  private:
+  class Playback;
+  using Answers = std::vector<std::pair<Question, double>>;
+
   /// After an exception. The node complains, and the run that retells the counterexample raises it again.
   static constexpr StateNumber broken = no_state - 1;
 
   struct Origin {
     StateNumber parent;
-    Cause cause;
+    Prompt prompt;
+    Answers answers;
     nb::object key;
   };
 
-  /// Every step is taken by both, which shows whether anything but the state and the cause decides it.
+  struct Effect {
+    StateNumber next;
+    std::vector<Deed> deeds;
+  };
+
+  /// Every step is taken by both, which shows whether anything else decides it.
   struct Twins {
-    StateNumber state = no_state;
     Actor first, second;
   };
 
-  nb::object key_of(const Actor& actor, const Surroundings& surroundings) const;
-  nb::object key_of(const std::vector<Deed>& done) const;
+  /// `answers` has those that the oracle has given already, and gets the rest.
+  Effect work_out(StateNumber state, Oracle& oracle, const Prompt& prompt, Answers& answers);
+
+  void retake(Actor& actor, const Prompt& prompt, Answers answers);
+  Actor retraced(StateNumber state);
+  Twins twins_in(StateNumber state);
+  std::vector<Deed> numbered_deeds();
+  nb::object key_of(const Actor& actor) const;
   void charge(const nb::object& key);
-  StateNumber intern(const Origin& origin);
-  void take(Actor& actor, const Surroundings& surroundings, const Cause& cause, std::vector<Deed>& done);
-  void retake(Actor& actor, const Surroundings& surroundings, const Cause& cause);
-  Twins twins_in(StateNumber state, const Surroundings& surroundings);
   [[noreturn]] void refuse_unrepeatable() const;
 
   RunHost& store_;
   std::uint64_t& held_bytes_;
-  nb::object comparer_;  ///< A `Comparer` of _comparer.py, from the first visit on.
-  NodeIndex node_ = no_node;
+  nb::object comparer_;          ///< A `Comparer` of _comparer.py, from the first state on.
   std::vector<Origin> origins_;  ///< By state.
   nb::dict state_numbers_, message_numbers_;
-  std::unordered_map<NodeIndex, Twins> latest_;
-  std::vector<Deed> repeated_deeds_;
+  std::map<std::pair<StateNumber, Prompt>, std::map<Answers, Effect>> effects_;
+  std::unordered_map<StateNumber, Twins> waiting_;  ///< In the states from which no step has been taken yet.
+  std::unordered_map<StateNumber, Actor> shown_;
+  Deeds deeds_;
 };
 
 }  // namespace elect::python

@@ -5,6 +5,16 @@
 #include "protocol.hpp"
 
 namespace elect::python {
+namespace {
+
+Cause::Kind cause_of(Prompt::Kind kind) {
+  using Kind = Cause::Kind;
+  constexpr std::array by_prompt{Kind::start,   Kind::timer, Kind::message,
+                                 Kind::recover, Kind::link,  Kind::timer};
+  return by_prompt.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace
 
 void bind_enumerations(nb::module_& module) {
   nb::enum_<NetworkClass>(module, "NetworkClass")
@@ -20,6 +30,10 @@ void bind_enumerations(nb::module_& module) {
       .value("INITIATORS", Start::initiators)
       .value("WOKEN", Start::woken)
       .value("EVERYONE", Start::everyone);
+  nb::enum_<Timers>(module, "Timers")
+      .value("NONE", Timers::none)
+      .value("UNNAMED", Timers::unnamed)
+      .value("NAMED", Timers::named);
   nb::enum_<Form>(module, "Form")
       .value("CONSTANT", Form::constant)
       .value("TUPLE", Form::tuple)
@@ -31,46 +45,105 @@ void bind_enumerations(nb::module_& module) {
       .value("OTHER", Form::other);
 }
 
-void Raised::add_note(const std::string& note) const {
-  value().attr("add_note")(nb::bytes(note.data(), note.size()).attr("decode")("utf-8", "replace"));
+Raised::Raised(nb::python_error&& error, const Prompt& prompt, std::string message)
+    : nb::python_error(std::move(error)),
+      HandlerError(cause_of(prompt.kind), prompt.port, std::move(message)) {}
+
+void Raised::add_note(const std::string& note) const { value().attr("add_note")(to_str(note)); }
+
+Assumptions assumptions_of(nb::handle declaration) {
+  const auto flag = [&](const char* name) { return nb::cast<bool>(declaration.attr(name)); };
+  const auto knows = [&](const char* name) {
+    return nb::borrow<nb::set>(declaration.attr("knows")).contains(name);
+  };
+  return {.network = nb::cast<NetworkClass>(declaration.attr("network")),
+          .identities = flag("identities"),
+          .fifo = flag("fifo"),
+          .start = nb::cast<Start>(declaration.attr("starts")),
+          .knows = {knows("n"), knows("diameter"), knows("neighbours"), knows("link_weights")},
+          .synchronous = flag("synchronous"),
+          .announce = flag("announce")};
 }
 
-ProtocolClass::ProtocolClass(nb::object declaration)
+ProtocolClass::ProtocolClass(nb::object declaration, std::span<const ParameterValue> parameters)
     : declaration_(std::move(declaration)),
-      class_(declaration_.attr("protocol")),
-      assumes_{nb::cast<NetworkClass>(declaration_.attr("network")),
-               nb::cast<bool>(declaration_.attr("identities")), nb::cast<bool>(declaration_.attr("fifo")),
-               nb::cast<Start>(declaration_.attr("starts"))},
-      has_timer_(nb::cast<bool>(declaration_.attr("has_timer"))),
-      handler_names_{checked(PyUnicode_InternFromString("on_start")),
-                     checked(PyUnicode_InternFromString("on_timer")),
-                     checked(PyUnicode_InternFromString("on_message"))} {}
+      assumes_(assumptions_of(declaration_)),
+      timers_(nb::cast<Timers>(declaration_.attr("timers"))),
+      has_look_(nb::cast<bool>(declaration_.attr("has_look"))) {
+  const nb::dict values;
+  for (const ParameterValue& parameter : parameters) values[parameter.name.c_str()] = parameter.value;
+  class_ = declaration_.attr("with_parameters")(values);
+  const char* recover = nb::hasattr(class_, "on_recover") ? "on_recover" : "on_start";
+  for (const char* name : {"on_start", "on_timer", "on_message", recover, "on_link", "on_round"})
+    handler_names_.push_back(checked(PyUnicode_InternFromString(name)));
+  for (const nb::handle name : declaration_.attr("count_names")) count_names_.push_back(keep(name));
+}
 
-nb::object ProtocolClass::call(Actor& actor, const Surroundings& surroundings, const Cause& cause,
-                               nb::handle message, std::vector<Deed>& deeds) {
-  deeds.clear();
-  const nb::object& name = handler_names_[static_cast<std::size_t>(cause.stimulus)];
-  const bool receives = cause.stimulus == Stimulus::message;
-  const nb::int_ port(receives ? cause.in : 0);
-  nb::object node = spare_node_.is_valid() ? std::move(spare_node_) : nb::cast(NodeHandle{});
-  const std::array arguments{actor.object.ptr(), node.ptr(), port.ptr(), message.ptr()};
+TimerId ProtocolClass::timer_called(const nb::str& name) {
+  if (!timer_numbers_.contains(name)) {
+    timer_numbers_[name] = timer_names_.size();
+    timer_names_.append(name);
+  }
+  return nb::cast<TimerId>(timer_numbers_[name]);
+}
 
-  const NodeHandle::Call call{*this, surroundings, actor, deeds};
-  nb::inst_ptr<NodeHandle>(node)->call = &call;
-  nb::object rule =
-      nb::steal(PyObject_VectorcallMethod(name.ptr(), arguments.data(), receives ? 4 : 2, nullptr));
-  nb::inst_ptr<NodeHandle>(node)->call = nullptr;
-  // A handle that somebody kept must stay dead.
-  if (Py_REFCNT(node.ptr()) == 1) spare_node_ = std::move(node);
-
-  if (rule.is_valid()) {
+nb::object ProtocolClass::call(Actor& actor, Oracle& oracle, const Prompt& prompt, nb::handle received,
+                               Deeds& deeds) {
+  using Kind = Prompt::Kind;
+  deeds.all.clear();
+  deeds.messages.clear();
+  if (prompt.kind == Kind::crash) {
+    actor.object = declaration_.attr("after_crash")(actor.object);
+    return nb::none();
+  }
+  nb::object first;
+  nb::handle second;
+  if (prompt.kind == Kind::message || prompt.kind == Kind::link) {
+    first = nb::int_(prompt.port);
+    second = prompt.kind == Kind::message ? received : nb::handle(prompt.number != 0 ? Py_True : Py_False);
+  } else if (prompt.kind == Kind::round) {
+    first = nb::borrow(received);
+  } else if (prompt.kind == Kind::timer && timers_ == Timers::named) {
+    first = prompt.number == unnamed_timer ? nb::none() : nb::object(timer_names_[prompt.number]);
+  }
+  const nb::object& name = handler_names_[static_cast<std::size_t>(prompt.kind)];
+  if (nb::object rule = call_method(name, {*this, oracle, actor, deeds}, first, second); rule.is_valid()) {
     if (rule.is_none() || PyUnicode_Check(rule.ptr())) return rule;
     PyErr_Format(PyExc_TypeError, "%U returned %R; a handler returns None, or a few words on what it did",
                  name.ptr(), rule.ptr());
   }
   nb::python_error error;
-  throw Raised(std::move(error), cause,
-               receives ? nb::cast<std::string>(declaration_.attr("describe")(message)) : "");
+  throw Raised(
+      std::move(error), prompt,
+      prompt.kind == Kind::message ? nb::cast<std::string>(declaration_.attr("describe")(received)) : "");
+}
+
+nb::object ProtocolClass::call_method(nb::handle name, const NodeHandle::Call& call, nb::handle first,
+                                      nb::handle second) {
+  nb::object node = spare_node_.is_valid() ? std::move(spare_node_) : nb::cast(NodeHandle{});
+  const std::array arguments{call.actor.object.ptr(), node.ptr(), first.ptr(), second.ptr()};
+  const std::size_t count = second.is_valid() ? 4 : first.is_valid() ? 3 : 2;
+  nb::inst_ptr<NodeHandle>(node)->call = &call;
+  nb::object result = nb::steal(PyObject_VectorcallMethod(name.ptr(), arguments.data(), count, nullptr));
+  nb::inst_ptr<NodeHandle>(node)->call = nullptr;
+  // A handle that somebody kept must stay dead.
+  if (Py_REFCNT(node.ptr()) == 1) spare_node_ = std::move(node);
+  return result;
+}
+
+Look ProtocolClass::look(Actor actor, Oracle& oracle) {
+  if (!has_look_) return {};
+  Deeds deeds;
+  const nb::object given = call_method(nb::str("look"), {*this, oracle, actor, deeds}, {}, {});
+  if (!given.is_valid()) throw nb::python_error();
+  if (!deeds.all.empty())
+    throw nb::value_error("look only describes a node; it cannot send, lead or set a timer");
+  const nb::object hints = declaration_.attr("hints_of")(given);
+  return {.territory = {keep(nb::object(hints[0])), nb::cast<Identity>(hints[1])},
+          .badge = {keep(nb::object(hints[2])), nb::cast<double>(hints[3])},
+          .arrow = {keep(nb::object(hints[4])), nb::cast<Port>(hints[5])},
+          .faded = keep(nb::object(hints[6])),
+          .marked = keep(nb::object(hints[7]))};
 }
 
 const char* ProtocolClass::keep(nb::handle text) {

@@ -1,99 +1,89 @@
 #pragma once
 
 #include <array>
-#include <functional>
+#include <span>
 #include <string>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "elect/engine/handler_error.hpp"
+#include "elect/engine/parameter_value.hpp"
 #include "message_copier.hpp"
+#include "node.hpp"
 
 namespace elect::python {
 
-/// One node's instance of the class.
-struct Actor {
-  nb::object object;
-  std::uint32_t draws = 0;
-};
-
-/// What a handler is called for. `in` and `message` count only for a message.
-struct Cause {
-  Stimulus stimulus;
-  Port in = no_port;
-  std::uint32_t message = 0;
-};
-
-/// Something that a handler did, to be carried out once it has returned.
-struct Deed {
-  enum class Kind : std::uint8_t { send, set_timer, lead, fail };
+/// What happens to a node's object. Messages go by the numbers that a host gave them.
+struct Prompt {
+  /// All but the last have a handler.
+  enum class Kind : std::uint8_t { start, timer, message, recover, link, round, crash };
 
   Kind kind;
   Port port = no_port;
-  double delay = 0;
-  nb::object value = nb::none();  ///< The message, or the reason.
+  std::uint32_t number = 0;  ///< The message, the timer, or whether the link is up.
+  std::vector<std::pair<Port, std::uint32_t>> inbox;
+
+  auto operator<=>(const Prompt&) const = default;
 };
 
-/// What a handler may know.
-struct Surroundings {
-  Port degree;
-  Identity identity;
-  std::function<Direction(Port)> direction;
-  std::function<std::uint32_t(const Draw&)> random;
-};
+/// What `on_timer` takes.
+enum class Timers : std::uint8_t { none, unnamed, named };
 
 /// An exception from a handler.
 class Raised final : public nb::python_error, public HandlerError {
  public:
-  Raised(nb::python_error&& error, const Cause& cause, std::string message)
-      : nb::python_error(std::move(error)), HandlerError(cause.stimulus, cause.in, std::move(message)) {}
+  Raised(nb::python_error&& error, const Prompt& prompt, std::string message);
 
   void add_note(const std::string& note) const override;
 };
 
-class ProtocolClass;
-
-/// The `node` argument of a handler. It is dead once that has returned.
-struct NodeHandle {
-  struct Call {
-    ProtocolClass& protocol;
-    const Surroundings& surroundings;
-    Actor& actor;
-    std::vector<Deed>& deeds;
-  };
-
-  const Call* call = nullptr;
-};
-
-/// A user's class, and the calling of its handlers. Every use needs the GIL.
+/// A user's class with its parameters set, and the calling of its handlers. Every use needs the GIL.
 class ProtocolClass {
  public:
   /// From a `Declaration` of _declaration.py.
-  explicit ProtocolClass(nb::object declaration);
+  ProtocolClass(nb::object declaration, std::span<const ParameterValue> parameters);
 
   const nb::object& declaration() const { return declaration_; }
+  const nb::object& type() const { return class_; }
   const Assumptions& assumes() const { return assumes_; }
-  bool has_timer() const { return has_timer_; }
+  Timers timers() const { return timers_; }
+  std::span<const char* const> count_names() const { return count_names_; }
+
+  /// Timers are numbered as they are met.
+  TimerId timer_called(const nb::str& name);
+  const nb::list& timer_names() const { return timer_names_; }
 
   Actor new_actor() const { return {class_()}; }
   nb::object copy(nb::handle message) { return copier_.copy(message); }
 
-  /// Fills `deeds`, and returns the rule: a string or None. Throws `Raised`.
-  nb::object call(Actor& actor, const Surroundings& surroundings, const Cause& cause, nb::handle message,
-                  std::vector<Deed>& deeds);
+  /// `received` is the prompt's message or inbox. Fills `deeds`, and returns the rule: a string or None.
+  /// Throws `Raised`.
+  nb::object call(Actor& actor, Oracle& oracle, const Prompt& prompt, nb::handle received, Deeds& deeds);
+
+  Look look(Actor actor, Oracle& oracle);
 
   /// A string as C text that lasts as long as this object; null for None.
   const char* keep(nb::handle text);
 
  private:
+  /// Null if the method raised an exception.
+  nb::object call_method(nb::handle name, const NodeHandle::Call& call, nb::handle first, nb::handle second);
+
   nb::object declaration_;
   nb::object class_;
   Assumptions assumes_;
-  bool has_timer_;
-  std::array<nb::object, 3> handler_names_;  ///< By Stimulus.
+  Timers timers_;
+  bool has_look_;
+  std::vector<nb::object> handler_names_;  ///< By the kind of prompt.
+  std::vector<const char*> count_names_;
+  nb::list timer_names_;
+  nb::dict timer_numbers_;
   nb::object spare_node_;
   MessageCopier copier_;
   std::unordered_set<std::string> texts_;
 };
+
+Assumptions assumptions_of(nb::handle declaration);
 
 }  // namespace elect::python

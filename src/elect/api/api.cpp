@@ -124,6 +124,14 @@ Check check(const Catalog& catalog, CheckRequest request, const Listener& listen
   return check;
 }
 
+SteppedRun step(const Catalog& catalog, StepRequest request, const Listener& listener) {
+  const SteppedRun::Rules rules{request.election.initiators.is_any(), request.timing};
+  const Election election = prepare(catalog, request, listener, prepare_for_check).election;
+  for (const std::string& broken : broken_assumptions(election))
+    listener.note("stepping outside its assumptions: " + broken);
+  return {election.instance(request.trial), election.plan.message_bound, rules};
+}
+
 Info info(const Catalog& catalog, InfoRequest request, const Listener& listener) {
   refuse_shared_files(files_of(request));
   std::optional<NetworkFile> output;

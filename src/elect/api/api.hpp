@@ -9,6 +9,7 @@
 
 #include "elect/api/requests.hpp"
 #include "elect/api/results.hpp"
+#include "elect/engine/stepped_run.hpp"
 #include "elect/experiment/sweep.hpp"
 
 namespace elect::api {
@@ -36,6 +37,9 @@ Exact exact(const Catalog& catalog, ExactRequest request, const Listener& listen
 /// `on_result` comes before a file is written, which may fail.
 Check check(const Catalog& catalog, CheckRequest request, const Listener& listener = {},
             const std::function<void(const Check&)>& on_result = {});
+
+/// The beginning of a run whose steps the caller takes. As in `check`, assumptions may be broken.
+SteppedRun step(const Catalog& catalog, StepRequest request, const Listener& listener = {});
 
 Info info(const Catalog& catalog, InfoRequest request, const Listener& listener = {});
 

@@ -204,6 +204,17 @@ struct CheckRequest : ElectionRequest {
   }
 };
 
+struct StepRequest : ElectionRequest {
+  std::uint64_t trial = 0;
+  Timing timing = Timing::async;
+
+  void options(auto&& option) {
+    ElectionRequest::options(all_but({"--delay", "--faults", "--until"}, option));
+    option({"--trial", "I", "With the identities and draws of trial I (0)"}, trial);
+    option({"--timing", "MODE", "When timers are enabled, as in check (async)", {.choices = "async,sync"}}, timing);
+  }
+};
+
 struct InfoRequest : NetworkRequest {
   std::string output_path;
 

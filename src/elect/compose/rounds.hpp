@@ -61,7 +61,7 @@ struct InRounds {
     ELECT_FIELDS(last)
   };
 
-  static constexpr unsigned capacity = [] {
+  static constexpr unsigned capacity = []() -> unsigned {
     if constexpr (requires { Election::messages_per_round; }) return Election::messages_per_round;
     return 1;
   }();
