@@ -25,7 +25,7 @@ class Raft(elect.Protocol):
         if name == "heartbeat":
             self.broadcast(node, "heartbeat")
             node.set_timer(self.timeout / 4, "heartbeat")
-            return "still leads"
+            return "leads, and says so"
         self.term, self.voted_for, self.votes = self.term + 1, node.identity, 0
         node.step_down()
         self.on_start(node)
@@ -61,8 +61,7 @@ class Raft(elect.Protocol):
         self.votes = 0
         node.lead(self.term)
         node.cancel_timer("election")
-        node.set_timer(0, "heartbeat")
-        return "has a majority, leads"
+        return "has a majority, " + self.on_timer(node, "heartbeat")
 
     def broadcast(self, node: elect.Node, kind: str) -> None:
         for port in node.ports:

@@ -4,7 +4,7 @@ import difflib
 import inspect
 from collections.abc import Hashable, Iterable
 from numbers import Real
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from elect import _core, _showing
 from elect._comparer import Comparer
@@ -93,7 +93,7 @@ class Declaration:
             bound = bound(nodes, edges, initiators)
         if not isinstance(bound, Real) or bound < 0 or bound != bound:
             raise self._error(f"message_bound must give a number of 0 or more, not {bound!r}")
-        return int(bound // 1) if bound < UNBOUNDED else UNBOUNDED
+        return int(cast(float, bound)) if bound < UNBOUNDED else UNBOUNDED
 
     def after_crash(self, state: object) -> object:
         fresh = type(state)()

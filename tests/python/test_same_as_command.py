@@ -151,7 +151,7 @@ def test_bad_input_has_the_commands_message(command, name, network, options):
     assert command(name, network, *words(options)).stderr == f"error: {refusal.value}\n"
 
 
-@pytest.mark.parametrize("name", ["load", "run", "trials", "sweep", "exact", "check"])
+@pytest.mark.parametrize("name", ["load", "run", "trials", "sweep", "exact", "check", "Stepper"])
 def test_the_typed_keywords_are_the_commands(name):
     with pytest.raises(TypeError, match="no option 'json'") as refusal:
         getattr(elect, name)("ring:3", json=True)
