@@ -13,6 +13,8 @@ Timing: TypeAlias = Literal["async", "sync"]
 class LoadOptions(TypedDict, total=False):
     format: str
     columns: str | Sequence[str | int]
+    separator: str
+    lattice: str
     encoding: str
     graph: int
     largest_component: bool
