@@ -28,6 +28,9 @@ struct NetworkRequest {
     option({"--format", "NAME", "The file's format, if its extension does not tell"}, load.format);
     option({"--columns", "A,B", "The titles or positions of the link ends in CSV or an edge list"},
            load.columns);
+    option({"--separator", "NAME", "Of a table: space, tab, comma, semicolon, bar or a character"},
+           load.separator);
+    option({"--lattice", "NAME", "Of a VisibleSim world: square, cubic, hex, fcc or skew-fcc"}, load.lattice);
     option({"--encoding", "NAME", "Of the network and weights files, such as cp1252 or utf-16 (utf-8)"},
            load.encoding);
     option({"--graph", "N", "Only the Nth graph of a graph6 or sparse6 file (all)", {.least = 1}},
@@ -202,6 +205,17 @@ struct CheckRequest : ElectionRequest {
         search.reduce);
     option({"--trace", "FILE", "Record a counterexample as JSON Lines"}, record.trace);
     option({"--replay", "FILE.html", "Show a counterexample on a page that opens offline"}, record.page);
+  }
+};
+
+struct StepRequest : ElectionRequest {
+  std::uint64_t trial = 0;
+  Timing timing = Timing::async;
+
+  void options(auto&& option) {
+    ElectionRequest::options(all_but({"--delay", "--faults", "--until"}, option));
+    option({"--trial", "I", "With the identities and draws of trial I (0)"}, trial);
+    option({"--timing", "MODE", "When timers are enabled, as in check (async)", {.choices = "async,sync"}}, timing);
   }
 };
 
