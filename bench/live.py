@@ -70,20 +70,30 @@ def rough_failovers_ms(edges: list[Edge], delay: float, loss: float = 0, flaps: 
         if flaps:
             cluster.flap(edges[0], 0.7)
         for _ in range(7):
-            time.sleep(3)
+            time.sleep(3)  # For the links of the node that came back.
             old = cluster.agree()
             times_ms.append(1000 * cluster.failover_seconds())
             cluster.start(old)
             cluster.agree()
+        named_nobody = [event for event in cluster.events if event["leader"] is None and event["epoch"] > 0]
+        if named_nobody:
+            print(f"  {len(named_nobody)} times a node lost its leader")
         if silent := cluster.log.count("fell silent"):
             print(f"  {silent} links fell silent")
     return times_ms
+
+
+def step_down_ms() -> float:
+    with RoughCluster(ELECT, best_network(), mesh(12), "--min-members=7", delay=0.05) as cluster:
+        cluster.settle()
+        return 1000 * cluster.step_down_seconds(survivors=5, flap_period=0.7)
 
 
 def rough() -> None:
     with contextlib.closing(best_network()) as network:
         print("packets through a tunnel" if isinstance(network, Packets) else "a relay on loopback, which models loss")
     report("mesh of 12, 50 ms, a link resets every 0.7 s", rough_failovers_ms(mesh(12), 0.05, flaps=True))
+    report("the same: a leader of too few steps down", [step_down_ms() for _ in range(7)])
     report("mesh of 10, 100 ms", rough_failovers_ms(mesh(10), 0.1))
     report("grid of 6x5, 100 ms", rough_failovers_ms(grid(6, 5), 0.1))
     report("grid of 10x6, 100 ms", rough_failovers_ms(grid(10, 6), 0.1))

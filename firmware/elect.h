@@ -23,10 +23,10 @@
 /* In bytes. */
 #define ELECT_IDENTITY_SIZE 16
 #define ELECT_MAX_FRAME_SIZE 68
-#define ELECT_STATE_SIZE ((211 + 6 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
-#define ELECT_LINK_SIZE 172
-#define ELECT_ONCE_STATE_SIZE ((227 + 6 * sizeof(void*) + 2 * ELECT_PORTS) / 8 * 8)
-#define ELECT_ONCE_LINK_SIZE 140
+#define ELECT_STATE_SIZE ((207 + 6 * sizeof(void*) + 3 * ELECT_PORTS) / 8 * 8)
+#define ELECT_LINK_SIZE 168
+#define ELECT_ONCE_STATE_SIZE ((267 + 6 * sizeof(void*) + 2 * ELECT_PORTS) / 8 * 8)
+#define ELECT_ONCE_LINK_SIZE 124
 
 #define ELECT_NEVER UINT32_MAX
 #define ELECT_NO_PORT 255u

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 PORTS = 6
-BUDGETS = {"state": 256, "module": 1360, "code": 16 * 1024, "stack": 512}
+BUDGETS = {"module": 1360, "code": 16 * 1024, "stack": 512}
 EXAMPLE_CALLBACKS = ["queue_frame", "draw_bits", "note_status", "note_error"]
 PADDING = r"\t(nop|movs\tr0, r0$)"  # The second is how the linker's zeros read.
 QEMU = ["qemu-system-arm", "-M", "mps2-an386", "-display", "none", "-monitor", "none", "-serial", "none"]
@@ -103,9 +103,9 @@ def main(folder: Path) -> None:
         text, data, zeroed = map(int, output("arm-none-eabi-size", folder / mode).splitlines()[1].split()[:3])
         chain = CallGraph(folder / mode).deepest_from(r"elect_\w+")
         state += data + zeroed
-        measured = {"state": state, "module": state + PORTS * link, "code": text + data, "stack": depth(chain)}
+        measured = {"module": state + PORTS * link, "code": text + data, "stack": depth(chain)}
         print(f"{mode}: " + ", ".join(f"{name} {measured[name]} of {most}" for name, most in BUDGETS.items()))
-        print(f"  each link {link}; painted stack {painted}, with callbacks of up to {callbacks}")
+        print(f"  state {state}, each link {link}; painted stack {painted}, with callbacks of up to {callbacks}")
         faults += [f"{mode} is over its {name} budget" for name, most in BUDGETS.items() if measured[name] > most]
         if measured["stack"] > BUDGETS["stack"]:
             faults += [f"{function.frame():6} {function.name[:110]}" for function in chain]

@@ -31,7 +31,13 @@ class RoughCluster:
     """A node for each end of the edges, named by its number. It closes the network when it ends."""
 
     def __init__(
-        self, elect: Path, network: Network, edges: Iterable[Edge], *options: str, delay: float = 0, loss: float = 0
+        self,
+        elect: Path | str,
+        network: Network,
+        edges: Iterable[Edge],
+        *options: str,
+        delay: float = 0,
+        loss: float = 0,
     ) -> None:
         self.network, self.links = network, {edge: Link(delay, loss) for edge in edges}
         self.events: list[Event] = []
@@ -55,6 +61,7 @@ class RoughCluster:
                     host, port = network.route(link, addresses[other])
                     self.commands[node].append(f"--neighbour={other}={host}:{port}")
             for node in self.commands:
+                self.await_links(but_for=20)  # Hundreds of handshakes at once would starve each other.
                 self.start(node)
             self.cleanup = cleanup.pop_all()
 
@@ -127,9 +134,13 @@ class RoughCluster:
 
         return int(self.wait_for(agreed_leader))
 
+    def await_links(self, but_for: int = 0) -> None:
+        possible = sum(first in self.running and second in self.running for first, second in self.links)
+        self.wait_for(lambda: self.log.count("linked to") >= 2 * (possible - but_for))
+
     def settle(self) -> int:
-        """The same, once every link has been up."""
-        self.wait_for(lambda: self.log.count("linked to") >= 2 * len(self.links))
+        """Waits until every link has been up, and all agree."""
+        self.await_links()
         return self.agree()
 
     def failover_seconds(self) -> float:
@@ -142,3 +153,16 @@ class RoughCluster:
             if event["leader"] == new and event["time"] > killed:
                 learnt.setdefault(event["node"], event["time"])
         return max(learnt.values()) - killed
+
+    def step_down_seconds(self, survivors: int, flap_period: float) -> float:
+        """Leaves the leader too few members and a flapping link to one of them, and times until it stops leading."""
+        leader = self.agree()
+        minority = [leader, *[node for node in self.running if node != leader][: survivors - 1]]
+        self.flap((min(minority[:2]), max(minority[:2])), flap_period)
+        self.wait_for(lambda: self.log.count("lost") >= 4)
+        seen, cut_off = len(self.read_events()), time.time()
+        for node in set(self.running) - set(minority):
+            self.kill(node)
+        self.wait_for(lambda: all("reason" in self.latest[node] for node in minority))
+        own = (event for event in self.events[seen:] if int(event["node"]) == leader)
+        return next(float(event["time"]) for event in own if event["event"] == "electing") - cut_off

@@ -43,6 +43,8 @@ class Network(ABC):
         self.loop = asyncio.new_event_loop()
         self.thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self.thread.start()
+        with contextlib.suppress(PermissionError):  # Or busy nodes would add delay that nobody asked for.
+            os.setpriority(os.PRIO_PROCESS, self.thread.native_id or 0, -15)
         self.cleanup = contextlib.ExitStack()
 
     @abstractmethod

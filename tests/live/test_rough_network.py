@@ -52,14 +52,5 @@ def test_each_side_of_a_partition_gets_a_leader_and_the_larger_keeps_it(elect, n
 
 def test_the_leader_of_a_minority_steps_down_though_a_link_flaps(elect, network):
     with RoughCluster(elect.path, network, mesh(7), "--min-members=4", "--grace=1m", delay=0.05) as cluster:
-        leader = cluster.settle()
-        minority = sorted([leader, *[node for node in cluster.running if node != leader][:2]])
-        cluster.flap((minority[0], minority[1]), 0.7)
-        cluster.wait_for(lambda: "lost" in cluster.log)
-        cut_off = time.time()
-        for node in set(cluster.running) - set(minority):
-            cluster.kill(node)
-        cluster.wait_for(lambda: all("reason" in cluster.latest[node] for node in minority))
-        own = [event for event in cluster.events if event["node"] == str(leader) and event["time"] > cut_off]
-        stepped_down = next(event["time"] for event in own if event["event"] == "electing")
-        assert stepped_down - cut_off < (1.5 if VERIFY else 10)
+        cluster.settle()
+        assert cluster.step_down_seconds(survivors=3, flap_period=0.7) < (1.5 if VERIFY else 10)
