@@ -176,6 +176,7 @@ class Check(_Verdict):
     verdict: str | None
     only_seeded_draws: bool
     cut_by_timeouts: bool
+    lockstep: bool
     winners: list[Any] | None
     counterexample: dict[str, Any] | None
 

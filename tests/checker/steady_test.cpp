@@ -36,7 +36,8 @@ struct Coverage {
 };
 
 TEST(CheckSteady, TheReductionsChangeNoResult) {
-  for (const Coverage& row : {Coverage{"path:2", "all"}, {"path:3", "crash,boot,resign"}, {"ring:3", "down"}}) {
+  for (const Coverage& row :
+       {Coverage{"path:2", "all"}, {"path:3", "crash,boot,resign"}, {"ring:3", "down"}}) {
     const Election election = row.election();
     EXPECT_EQ(check_both_ways(election.instance(0), election.plan.message_bound, row.options()).verdict,
               Verdict::ok);
@@ -91,7 +92,8 @@ TEST(CheckSteady, HoldsUnderAllThatRealHostsTellIt) {
   };
   for (const auto& [host, coverage] : rows) {
     const CheckResult result = coverage.check(twisted(coverage.election(), host));
-    EXPECT_EQ(result.verdict, Verdict::ok) << static_cast<int>(host) << ' ' << replayed_failure(result, unbounded);
+    EXPECT_EQ(result.verdict, Verdict::ok)
+        << static_cast<int>(host) << ' ' << replayed_failure(result, unbounded);
   }
 }
 
@@ -122,7 +124,8 @@ struct Skipping : Steady<> {
       for (NodeIndex node = 0; node < nodes.size(); ++node) {
         if (nodes.state<Skipping>(node).owed_ports != 0) return Breach{};
       }
-      return find_wrong_node(nodes, [&](NodeIndex node) { return steady::find_unsettled<Skipping>(nodes, node); });
+      return find_wrong_node(nodes,
+                             [&](NodeIndex node) { return steady::find_unsettled<Skipping>(nodes, node); });
     };
     return Specification({.when = Property::When::at_the_end, .find_breach = find_wrong_end}) &&
            steady_promise<Skipping>.properties()[1];
@@ -130,7 +133,9 @@ struct Skipping : Steady<> {
 
   static bool is_stale(const Advert& /*advert*/) { return false; }
 
-  void owe(auto& node, Port port, bool owed) { owed_ports += Port{owed} - Port{std::exchange(node.port(port).owed, owed)}; }
+  void owe(auto& node, Port port, bool owed) {
+    owed_ports += Port{owed} - Port{std::exchange(node.port(port).owed, owed)};
+  }
 
   Rule on_link(auto& node, Port port, bool up) {
     if (!up) owe(node, port, false);

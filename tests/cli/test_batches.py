@@ -90,7 +90,7 @@ def test_ranks_share_a_fresh_seed_and_one_samples_file(elect):
 
 def test_the_catalogue_lists_what_runs(elect):
     names = [entry["name"] for entry in elect.json("algorithms")]
-    assert names == ["fair", "fair-timed", "kkm", "attiya", "chang-roberts", "peterson", "extinction"]
+    assert names == ["fair", "fair-timed", "kkm", "attiya", "chang-roberts", "peterson", "extinction", "steady"]
     assert elect.json("info", "ring:5")["algorithms"] == [name for name in names if name != "fair-timed"]
 
 

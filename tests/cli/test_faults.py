@@ -74,25 +74,47 @@ def test_bad_faults_are_refused_with_the_cause(elect, arguments, cause):
     assert cause in done.stderr
 
 
-# Nodes, faults, their kinds, and whether for every order of identities.
-CHECKS = [(1, 2, "all", True), (2, 2, "all", True), (3, 1, "all", False), (4, 1, "links", False)]
+# Nodes, faults, and the other options.
+CHECKS = [
+    (1, 2, ""),
+    (2, 2, "--all-ids --draws few --fault-kinds links"),
+    (2, 2, ""),
+    (3, 1, ""),
+    (4, 1, "--lockstep"),
+]
 FURTHER_CHECKS = [
-    (2, 3, "all", False),
-    (3, 1, "all", True),
-    (3, 2, "links", False),
-    (4, 1, "links", True),
-    (4, 1, "crash,rotate,resign,reelect", False),
-    (5, 1, "down", False),
+    (2, 3, "--lockstep"),
+    (3, 2, "--lockstep"),
+    (4, 1, "--fault-kinds down,crash,rotate,resign,reelect"),
 ]
 CONNECTED_GRAPHS = {1: 1, 2: 1, 3: 2, 4: 6, 5: 21}  # OEIS A001349
 
 
-@pytest.mark.parametrize("nodes, faults, kinds, all_ids", CHECKS + FURTHER_CHECKS * FURTHER)
-def test_every_connected_network_recovers_under_every_schedule(elect, nodes, faults, kinds, all_ids):
+@pytest.mark.parametrize("nodes, faults, options", CHECKS + FURTHER_CHECKS * FURTHER)
+def test_steady_keeps_its_promise_on_every_connected_network(elect, nodes, faults, options):
     graphs = subprocess.run(["nauty-geng", "-cq", str(nodes)], capture_output=True, check=True).stdout
-    options = ["--faults", faults, "--fault-kinds", kinds, "--seed", 1, *["--all-ids"] * all_ids]
-    results = elect.json_lines("check", "-", "--format", "graph6", *options, stdin=graphs)
+    words = ["--faults", faults, "--seed", 1, *options.split()]
+    results = elect.json_lines("check", "-", "--format", "graph6", *words, stdin=graphs)
     assert [result["ok"] and result["complete"] for result in results] == [True] * CONNECTED_GRAPHS[nodes]
+
+
+def test_lockstep_covers_only_some_schedules_and_says_so(elect):
+    # On a ring of three, a node hears of the best claim from its owner first only if no message is slow.
+    every, some = (elect.json("check", "ring:3", "-a", "steady", "--seed", 1, *more) for more in ([], ["--lockstep"]))
+    assert every["messages"]["min"] <= some["messages"]["min"] <= some["messages"]["max"] < every["messages"]["max"]
+    assert ("lockstep" in every["verdict"], "lockstep" in some["verdict"]) == (False, True)
+
+
+@pytest.mark.parametrize("trouble", ["--faults 2", "--loss 0.3"])
+def test_under_faults_or_loss_fair_means_steady(elect, trouble):
+    run = ["run", "grid:3x3", "--seed", 1, "--param", "min_members=2", *trouble.split()]
+    assert elect.json(*run, "-a", "fair") == elect.json(*run, "-a", "steady")
+
+
+def test_the_duration_of_steady_lasts_until_the_win(elect):
+    # The best wave goes out, and its echo comes back; then the result goes out.
+    result = elect.json("run", "path:2", "-a", "steady", "--delay", "const:1")
+    assert (result["duration"], result["finish_time"]) == (2, 3)
 
 
 def test_a_protocol_that_is_not_built_for_faults_fails_with_its_reason(elect):

@@ -1,4 +1,5 @@
-// How long `steady` takes to replace a leader, at a constant delay of 1. It prints the figures of docs/steady.md.
+// How long `steady` takes to replace a leader, at a constant delay of 1. It prints the figures of
+// docs/steady.md.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -18,7 +19,8 @@ using Kind = Fault::Kind;
 constexpr double strike = 1000;  ///< Long after the first election.
 
 /// The nodes that can be reached without passing `gone`, nearest first, each with its distance.
-std::vector<std::pair<NodeIndex, unsigned>> spread_from(const Network& network, NodeIndex start, NodeIndex gone) {
+std::vector<std::pair<NodeIndex, unsigned>> spread_from(const Network& network, NodeIndex start,
+                                                        NodeIndex gone) {
   std::vector<bool> seen(network.node_count());
   std::vector<std::pair<NodeIndex, unsigned>> found{{start, 0}};
   seen[start] = true;
@@ -33,7 +35,8 @@ std::vector<std::pair<NodeIndex, unsigned>> spread_from(const Network& network, 
   return found;
 }
 
-/// 4D + 2 for the widest part that is left. Two sweeps may find too small a diameter, which only asks for more.
+/// 4D + 2 for the widest part that is left. Two sweeps may find too small a diameter, which only asks for
+/// more.
 double failover_bound(const Network& network, NodeIndex gone) {
   unsigned diameter = 0;
   std::vector<bool> swept(network.node_count());
@@ -49,7 +52,8 @@ double failover_bound(const Network& network, NodeIndex gone) {
 enum class Trouble : std::uint8_t { none, flapping_link, crash_loop };
 
 /// Down for 3 delays in every 10, from well before the strike until `until` after it.
-void add_flapping(std::vector<Fault>& script, const std::vector<NodeIndex>& nodes, double phase, double until) {
+void add_flapping(std::vector<Fault>& script, const std::vector<NodeIndex>& nodes, double phase,
+                  double until) {
   for (double time = strike - 100 + phase; time < strike + until; time += 10) {
     script.push_back({time, nodes.size() == 2 ? Kind::down : Kind::crash, nodes});
     script.push_back({time + 3, nodes.size() == 2 ? Kind::up : Kind::boot, nodes});
@@ -57,7 +61,8 @@ void add_flapping(std::vector<Fault>& script, const std::vector<NodeIndex>& node
 }
 
 /// A link or a node of that trouble, away from `spared`. In a star without its hub, there is no such link.
-std::vector<NodeIndex> pick_victim(const Network& network, Trouble trouble, NodeIndex spared, SplitMix& random) {
+std::vector<NodeIndex> pick_victim(const Network& network, Trouble trouble, NodeIndex spared,
+                                   SplitMix& random) {
   std::vector<std::vector<NodeIndex>> victims;
   for (NodeIndex node = 0; node < network.node_count(); ++node) {
     if (node != spared && trouble == Trouble::crash_loop) victims.push_back({node});
@@ -77,8 +82,9 @@ struct Experiment {
 
   Election election(std::vector<Fault> script) const {
     std::ranges::stable_sort(script, {}, &Fault::time);
-    return vary(prepare_election(built_in_algorithms(), network,
-                                 {.algorithm = "steady", .delay = "const:1", .faults = script, .seed = seed, .params = params}));
+    return vary(prepare_election(
+        built_in_algorithms(), network,
+        {.algorithm = "steady", .delay = "const:1", .faults = script, .seed = seed, .params = params}));
   }
 
   NodeIndex first_leader() const { return run_election(election({}), 0).outcome.leader; }
@@ -127,20 +133,26 @@ Timings time_failover(Experiment experiment, Trouble trouble, std::uint64_t runs
     const auto victim = pick_victim(*experiment.network, trouble, leader, random);
     std::vector<Fault> script{{strike, Kind::crash, {leader}}};
     if (!victim.empty()) add_flapping(script, victim, 10 * unit_uniform(random.next()), 3 * bound);
-    timings.add(experiment.time_to_give_up(leader, script, [&](NodeIndex node) { return victim != std::vector{node}; }), bound);
+    timings.add(experiment.time_to_give_up(leader, script,
+                                           [&](NodeIndex node) { return victim != std::vector{node}; }),
+                bound);
   }
   return timings;
 }
 
-Experiment on(const std::string& source) { return {std::make_shared<const Network>(load_network(source).network), 0}; }
+Experiment on(const std::string& source) {
+  return {std::make_shared<const Network>(load_network(source).network), 0};
+}
 
 void expect_quick_failover(const std::string& source) {
   const Experiment experiment = on(source);
   const bool large = experiment.network->edge_count() > 1000;
   std::string row = std::filesystem::path(source).filename();
   for (const Trouble trouble : {Trouble::none, Trouble::flapping_link, Trouble::crash_loop}) {
-    const Timings timings = time_failover(experiment, trouble, goes_further ? (large ? 21 : 101) : (large ? 3 : 11));
-    EXPECT_LE(timings.median_share(), trouble == Trouble::none ? 1 : 2) << source << ' ' << static_cast<int>(trouble);
+    const Timings timings =
+        time_failover(experiment, trouble, goes_further ? (large ? 21 : 101) : (large ? 3 : 11));
+    EXPECT_LE(timings.median_share(), trouble == Trouble::none ? 1 : 2)
+        << source << ' ' << static_cast<int>(trouble);
     row += " | " + timings.text();
   }
   fmt::print("{}\n", row);
@@ -156,7 +168,8 @@ TEST(Failover, LikewiseOnPublishedNetworks) {
   const char* given = std::getenv("ELECT_NETWORKS");
   const std::filesystem::path folder = given != nullptr ? given : ELECT_SOURCE_DIR "/tests/published";
   if (!exists(folder)) GTEST_SKIP() << "set ELECT_NETWORKS to a folder of published networks";
-  for (const char* name : {"Abilene.graphml", "Azrena.gml", "Carnet.graphml", "Sanren.graphml", "polska.json", "karate.mtx"})
+  for (const char* name :
+       {"Abilene.graphml", "Azrena.gml", "Carnet.graphml", "Sanren.graphml", "polska.json", "karate.mtx"})
     expect_quick_failover(folder / name);
   if (!goes_further) return;
   for (const char* name : {"Interoute.graphml", "Kdl.gml", "political-books.graphml", "C-elegans-frontal.txt",
@@ -217,8 +230,8 @@ TEST(Failover, IsSlowWithoutTheRulesOnShakyLinksAndSeasonedNeighbours) {
 }
 
 /// A tempting rule for shaky links, which `steady` does without. They stay closed, and a node waits while one
-/// advertises a better claim. It opens if the other end has finished in another wave, and this end has finished
-/// too or has a worse claim.
+/// advertises a better claim. It opens if the other end has finished in another wave, and this end has
+/// finished too or has a worse claim.
 struct HoldsShakyLinks : Steady<> {
   struct PortState : steady::Neighbour {
     unsigned failures = 0;
@@ -262,7 +275,8 @@ struct HoldsShakyLinks : Steady<> {
     if (!waits) on_ready(node);
     for (Port port = 0; port < node.degree(); ++port) {
       PortState& link = node.port(port);
-      if (link.held && (link.told.wave != wave || link.told.stage != stage)) node.send(port, link.told = advert(node, port));
+      if (link.held && (link.told.wave != wave || link.told.stage != stage))
+        node.send(port, link.told = advert(node, port));
     }
     return rule;
   }
@@ -273,7 +287,8 @@ struct HoldsShakyLinks : Steady<> {
     if (!link.held || !link.heard) return false;
     Wave theirs = link.last.wave;
     theirs.round = wave.round;
-    if (link.last.stage < Stage::led || link.last.wave == wave || !(is_finished() || wave < theirs)) return wave < theirs;
+    if (link.last.stage < Stage::led || link.last.wave == wave || !(is_finished() || wave < theirs))
+      return wave < theirs;
     link.held = false;
     Steady::on_link(node, port, true);
     return false;
@@ -292,11 +307,13 @@ TEST(ShakyLinks, ALoneLeaderBehindOneDoesNotPutOffTheElection) {
   EXPECT_GT(experiment.time_to_give_up(19, script, all), 990);
 }
 
-// On a ladder, two links join the first four nodes to the rest. One has flapped, and then the other fails.
+// On a ladder, two links join the first four nodes to the rest. One has flapped, and the other fails once
+// the rounds that this caused are over.
 TEST(ShakyLinks, OneThatHasComeBackKeepsFollowersWithTheirLeader) {
   std::uint64_t changes = 0, changes_if_held = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    const Election election = prepare("grid:12x2", {.faults = "200 flap 1 2; 220 flap 1 2; 270 down 14 13", .seed = seed});
+    const Election election =
+        prepare("grid:12x2", {.faults = "200 flap 1 2; 220 flap 1 2; 315 down 14 13", .seed = seed});
     changes += run_election(election, 0).outcome.leader_changes;
     changes_if_held += run_election(with_protocol<HoldsShakyLinks>(election), 0).outcome.leader_changes;
   }

@@ -58,12 +58,16 @@ std::vector<NodeIndex> parts_after(const Network& network, const std::vector<Fau
   return part;
 }
 
-/// Holds a run to the promise of stability, from what its nodes report. The protocol's specification trusts only
-/// links that never failed; this also trusts any that has been up since a moment with no message under way.
+/// Holds a run to the promise of stability, from what its nodes report. The protocol's specification trusts
+/// only links that never failed; this also trusts any that has been up since a moment with no message under
+/// way.
 class StabilityWatch {
  public:
   StabilityWatch(const Instance& instance, std::uint32_t min_members)
-      : instance_(instance), network_(instance.network()), min_members_(min_members), nodes_(network_.node_count()) {}
+      : instance_(instance),
+        network_(instance.network()),
+        min_members_(min_members),
+        nodes_(network_.node_count()) {}
 
   std::string failure;
 
@@ -97,7 +101,8 @@ class StabilityWatch {
       for (Port port = 0; port < network_.degree(node); ++port) {
         const auto [other, back] = network_.links(node)[port];
         const LinkSession session = nodes_[node].state->session(port);
-        if (session != no_session && session == nodes_[other].state->session(back)) nodes_[node].trusted.insert(port);
+        if (session != no_session && session == nodes_[other].state->session(back))
+          nodes_[node].trusted.insert(port);
       }
     }
   }
@@ -124,7 +129,8 @@ class StabilityWatch {
     if (names_one ? now.leader == before.leader || sitting_.contains({now.leader, now.epoch})
                   : now.settled && now.members < min_members_)
       return;
-    const NodeIndex leader = std::ranges::find(instance_.identities, before.leader) - instance_.identities.begin();
+    const NodeIndex leader =
+        std::ranges::find(instance_.identities, before.leader) - instance_.identities.begin();
     const Standing<Identity>& leaders = nodes_[leader].standing;
     if (leaders.role == Role::leader && leaders.epoch == before.epoch && reaches(index, leader, {}))
       failure = fmt::format("node {} gives up its leader {}", index, leader);
@@ -158,7 +164,8 @@ std::string sample_fault_run(std::uint64_t seed, Twist twist, std::uint64_t& cha
                                     twist);
   const Instance instance = election.instance(0);
   StabilityWatch watch(instance, min_members);
-  const Outcome outcome = simulate(instance, election.plan.message_bound, [&](const Observation& seen) { watch.see(seen); });
+  const Outcome outcome =
+      simulate(instance, election.plan.message_bound, [&](const Observation& seen) { watch.see(seen); });
   changes_survived += watch.changes_survived;
   if (!watch.failure.empty()) return watch.failure;
   if (outcome.failure) return *outcome.failure;
@@ -224,13 +231,16 @@ TEST(Steady, ANodeThatHasWaitedOutItsGraceIsNotDeposedByANewcomer) {
 }
 
 TEST(Steady, TheGraceCountsInMessageDelays) {
-  const FaultRun run("path:2", {.delay = "const:0.5", .faults = "0 crash 1", .seed = 1, .params = {"grace=8"}});
+  const FaultRun run("path:2",
+                     {.delay = "const:0.5", .faults = "0 crash 1", .seed = 1, .params = {"grace=8"}});
   EXPECT_EQ(run.recoveries[0].duration, 4);
 }
 
 TEST(Steady, OnlyAPartWithEnoughMembersHasALeader) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const FaultRun run("path:5", {.faults = "200 down 1 2; 400 down 3 4; 600 merge", .seed = seed, .params = {"min_members=3"}});
+    const FaultRun run(
+        "path:5",
+        {.faults = "200 down 1 2; 400 down 3 4; 600 merge", .seed = seed, .params = {"min_members=3"}});
     EXPECT_GE(run.leader(1), 2);
     EXPECT_THAT(run.recoveries[2].leaders, testing::IsEmpty());
     EXPECT_EQ(run.recoveries[3].leaders.size(), 1);
@@ -296,7 +306,8 @@ double chance_if_fair(const Election& election, std::uint64_t trials = 2000) {
 }
 
 constexpr const char* staggered_start =
-    "0 crash 0; 0 crash 1; 0 crash 2; 0 crash 3; 0 crash 4; 1 boot 0; 2 boot 1; 12 boot 2; 22 boot 3; 32 boot 4";
+    "0 crash 0; 0 crash 1; 0 crash 2; 0 crash 3; 0 crash 4; 1 boot 0; 2 boot 1; 12 boot 2; 22 boot 3; 32 "
+    "boot 4";
 
 TEST(Steady, ColdStartsAreFairByWeight) {
   for (const char* network : {"path:5", "star:5", "clique:5"}) {
@@ -307,17 +318,20 @@ TEST(Steady, ColdStartsAreFairByWeight) {
       }
     }
   }
-  EXPECT_LT(chance_if_fair(prepare("path:5", {.faults = staggered_start, .params = {"grace=0"}})), overwhelming);
+  EXPECT_LT(chance_if_fair(prepare("path:5", {.faults = staggered_start, .params = {"grace=0"}})),
+            overwhelming);
 }
 
-// The leader is always node 1. A node has a chance of 1/4 to succeed it, and a fair coin would stay below this
-// limit but for a chance of 1e-4: 3.72 standard deviations.
+// The leader is always node 1. A node has a chance of 1/4 to succeed it, and a fair coin would stay below
+// this limit but for a chance of 1e-4: 3.72 standard deviations.
 TEST(Steady, ANodeThatBootsOrFlapsDuringAnElectionWinsNoMoreThanItsShare) {
   constexpr std::uint64_t trials = 1000;
   const double limit = trials / 4.0 + 3.72 * std::sqrt(trials * 3 / 16.0);
   const std::vector<double> weights{1, 1e9, 1, 1, 1};
-  const auto wins_of_4 = [&](const std::string& network, const std::string& faults, Twist twist = Twist::none) {
-    return final_wins(twisted(prepare(network, {.weights = weights, .faults = "200 crash 1;" + faults}), twist), trials)[4];
+  const auto wins_of_4 = [&](const std::string& network, const std::string& faults,
+                             Twist twist = Twist::none) {
+    return final_wins(
+        twisted(prepare(network, {.weights = weights, .faults = "200 crash 1;" + faults}), twist), trials)[4];
   };
   for (const double time : {200.5, 202.0, 205.0}) {
     for (const char* network : {"clique:5", "ring:5"})
@@ -338,8 +352,9 @@ TEST(Steady, ANodeWithAMillionthOfTheWeightGainsNothingByBootingLate) {
   }
 }
 
-// The hub meets the leaves' claims in a random order, so about ln d of them are the best so far, and it passes
-// each of those to all d leaves. The old and new counts, the greetings and the echoes cost a few more for each.
+// The hub meets the leaves' claims in a random order, so about ln d of them are the best so far, and it
+// passes each of those to all d leaves. The old and new counts, the greetings and the echoes cost a few more
+// for each.
 TEST(Steady, AHubsRebootCostsFewMessagesForEachLink) {
   for (const double degree : {100, 3000}) {
     const FaultRun run(fmt::format("star:{}", degree + 1), {.faults = "1e7 reboot 0", .seed = 1});
@@ -355,8 +370,8 @@ TEST(Recovery, MessagesBelongToTheRowOfTheirTime) {
   EXPECT_EQ(run.recoveries[2].messages, 0);
 }
 
-// Two nodes, delay 1, both boot at 0: two waves, an echo and the result. The survivor hears of the crash one delay
-// later, and is then alone.
+// Two nodes, delay 1, both boot at 0: two waves, an echo and the result. The survivor hears of the crash one
+// delay later, and is then alone.
 TEST(Recovery, TakesTheTimeAndMessagesOfItsOwnElection) {
   const FaultRun run("path:2", {.delay = "const:1", .faults = "100 crash leader", .seed = 1});
   EXPECT_EQ(run.leader(1), 1 - run.leader(0));

@@ -50,7 +50,8 @@ struct Twisted : Steady<> {
     }
     const Rule rule = Steady::on_start(node);
     for (const Port port : linked) Steady::on_link(node, port, true);
-    for (Port port = 0; port < node.degree() && is(node, Twist::knows_empty_ports); ++port) on_empty(node, port);
+    for (Port port = 0; port < node.degree() && is(node, Twist::knows_empty_ports); ++port)
+      on_empty(node, port);
     return rule;
   }
 
@@ -92,7 +93,8 @@ struct Twisted : Steady<> {
   Rule around(auto& node, auto handler) {
     if (is(node, Twist::forgets_rank)) on_probation = role == Role::leader;
     const Rule rule = handler();
-    if (is(node, Twist::reports_first_epoch) && role == Role::follower) node.report(Standing{role, true, members, 1, leader});
+    if (is(node, Twist::reports_first_epoch) && role == Role::follower)
+      node.report(Standing{role, true, members, 1, leader});
     if (is(node, Twist::no_probation)) on_probation = false;
     if (is(node, Twist::drops_leader_in_a_round) && role == Role::follower && !is_finished()) {
       role = Role::undecided;

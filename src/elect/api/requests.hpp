@@ -189,7 +189,10 @@ struct CheckRequest : ElectionRequest {
             "async: timers fire at any moment; sync: in order, once no message\nis in flight (async)",
             {.choices = "async,sync"}},
            search.timing);
-    option({"--lockstep", "", "Only runs in which each message takes one unit of time, and all\nnodes notice a fault within the same unit"}, search.lockstep);
+    option({"--lockstep", "",
+            "Only runs in which each message takes one unit of time, and all\nnodes notice a fault within "
+            "the same unit"},
+           search.lockstep);
     option({"--timeouts",
             "K",
             "Follow a run only until a node's timers have fired K times (no limit)",
@@ -215,7 +218,8 @@ struct StepRequest : ElectionRequest {
   void options(auto&& option) {
     ElectionRequest::options(all_but({"--delay", "--faults", "--until"}, option));
     option({"--trial", "I", "With the identities and draws of trial I (0)"}, trial);
-    option({"--timing", "MODE", "When timers are enabled, as in check (async)", {.choices = "async,sync"}}, timing);
+    option({"--timing", "MODE", "When timers are enabled, as in check (async)", {.choices = "async,sync"}},
+           timing);
   }
 };
 

@@ -47,6 +47,8 @@ void Referee::count(NodeIndex node, double now) {
       outcome_.duration = victory->duration == Victory::now ? now : victory->duration;
     } else if (std::holds_alternative<action::Stand>(action)) {
       outcome_.finish_time = now;
+      // A win that is only reported. A Victory, which comes later, may know better.
+      if (step_.changed == Property::Reads::leaders && states_[node].view.leads()) outcome_.duration = now;
     }
   }
   if (outcome_.messages > message_limit_) {

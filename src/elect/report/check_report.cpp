@@ -36,14 +36,16 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
                   const CheckResult& result) {
   const Assumptions& assumes = election.plan.assumes;
   const std::string starts =
-      assumes.synchronous ? "all nodes starting together, in rounds"
+      assumes.synchronous                             ? "all nodes starting together, in rounds"
+      : options.lockstep && assumes.everyone_starts() ? "all nodes starting together"
       : !options.any_initiators
           ? counted(election.scenario->initiators.count, "initiator") + " before any delivery"
       : assumes.start == Start::everyone ? "all nodes starting at any time"
                                          : "any initiators at any time";
-  table.add({"schedules", fmt::format("{}, with {} and {}",
- options.lockstep ? "those where each message takes one unit of time" : "every order",
-                                      election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
+  table.add({"schedules",
+             fmt::format("{}, with {} and {}",
+                         options.lockstep ? "those where each message takes one unit of time" : "every order",
+                         election.scenario->reorder ? "overtaking" : "FIFO links", starts)});
   if (options.timing == Timing::sync || options.timeouts) {
     table.add(
         {"timers",
@@ -133,7 +135,9 @@ std::string check_text(std::string_view source, const Election& election, const 
                               ? "INCOMPLETE: interrupted, with no fault found so far"
                               : "INCOMPLETE: no fault found within the memory limit; raise --max-memory, or "
                                 "use fewer nodes or initiators" +
- std::string(election.scenario->has_faults() && !options.lockstep ? "; --lockstep covers less, in far fewer states" : "") +
+                                    std::string(election.scenario->has_faults() && !options.lockstep
+                                                    ? "; --lockstep covers less, in far fewer states"
+                                                    : "") +
                                     std::string(election.plan.specification.must_end() || options.timeouts
                                                     ? ""
                                                     : "; if terms grow for ever, add --timeouts K")});
