@@ -14,6 +14,8 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr const char* triangle_with_tail = ELECT_SOURCE_DIR "/tests/data/triangle-with-tail.g6";
+
 struct Coverage {
   const char* network;
   const char* kinds;
@@ -34,7 +36,8 @@ struct Coverage {
 };
 
 TEST(CheckSteady, TheReductionsChangeNoResult) {
-  for (const Coverage& row : {Coverage{"path:2", "all"}, {"path:3", "crash,boot,resign"}, {"ring:3", "down"}}) {
+  for (const Coverage& row :
+       {Coverage{"path:2", "all"}, {"path:3", "crash,boot,resign"}, {"ring:3", "down"}}) {
     const Election election = row.election();
     EXPECT_EQ(check_both_ways(election.instance(0), election.plan.message_bound, row.options()).verdict,
               Verdict::ok);
@@ -50,15 +53,16 @@ TEST(CheckSteady, FindsEachPlantedFlaw) {
   } rows[] = {
       {Twist::ignores_lost_link, {"path:2", "crash"}, "nobody leads"},
       {Twist::ignores_lost_link, {"path:2", "crash", 1, true}, "nobody leads"},
-      {Twist::spares_silent_neighbour, {"ring:4", "down"}, "never lost touch"},
-      {Twist::ignores_second_greeting, {"path:2", "reset"}, "two nodes of one part lead"},
+      {Twist::spares_silent_neighbour, {triangle_with_tail, "reelect,down", 2, true}, "never lost touch"},
+      {Twist::ignores_second_greeting, {"path:2", "reset"}, "nobody leads"},
       {Twist::forgets_rank, {"ring:3", "down"}, "never lost touch"},
       {Twist::forgets_rank, {"ring:3", "down", 1, true}, "never lost touch"},
       {Twist::rotates_silently, {"ring:3", "rotate"}, "lead at once"},
       {Twist::drops_leader_in_a_round, {"ring:3", "down"}, "gives up its leader"},
       {Twist::joins_done_wave, {"path:2", "up"}, "never learnt"},
       {Twist::joins_after_finishing, {"path:3", "up"}, "does not lead"},
-      {Twist::ignores_members_epochs, {"path:3", "flap"}, "after epoch"},
+      {Twist::ignores_members_epochs, {"path:3", "flap"}, "does not lead"},
+      {Twist::reports_first_epoch, {"path:3", "crash"}, "after epoch"},
   };
   for (const auto& [flaw, coverage, failure] : rows) {
     SCOPED_TRACE(testing::Message() << "flaw " << static_cast<int>(flaw));
@@ -88,7 +92,8 @@ TEST(CheckSteady, HoldsUnderAllThatRealHostsTellIt) {
   };
   for (const auto& [host, coverage] : rows) {
     const CheckResult result = coverage.check(twisted(coverage.election(), host));
-    EXPECT_EQ(result.verdict, Verdict::ok) << static_cast<int>(host) << ' ' << replayed_failure(result, unbounded);
+    EXPECT_EQ(result.verdict, Verdict::ok)
+        << static_cast<int>(host) << ' ' << replayed_failure(result, unbounded);
   }
 }
 
@@ -119,7 +124,8 @@ struct Skipping : Steady<> {
       for (NodeIndex node = 0; node < nodes.size(); ++node) {
         if (nodes.state<Skipping>(node).owed_ports != 0) return Breach{};
       }
-      return find_wrong_node(nodes, [&](NodeIndex node) { return steady::find_unsettled<Skipping>(nodes, node); });
+      return find_wrong_node(nodes,
+                             [&](NodeIndex node) { return steady::find_unsettled<Skipping>(nodes, node); });
     };
     return Specification({.when = Property::When::at_the_end, .find_breach = find_wrong_end}) &&
            steady_promise<Skipping>.properties()[1];
@@ -127,7 +133,9 @@ struct Skipping : Steady<> {
 
   static bool is_stale(const Advert& /*advert*/) { return false; }
 
-  void owe(auto& node, Port port, bool owed) { owed_ports += Port{owed} - Port{std::exchange(node.port(port).owed, owed)}; }
+  void owe(auto& node, Port port, bool owed) {
+    owed_ports += Port{owed} - Port{std::exchange(node.port(port).owed, owed)};
+  }
 
   Rule on_link(auto& node, Port port, bool up) {
     if (!up) owe(node, port, false);

@@ -28,6 +28,7 @@ enum class Twist : std::uint8_t {
   joins_done_wave,
   joins_after_finishing,
   ignores_members_epochs,
+  reports_first_epoch,
   never_shaky,
   no_probation,
   always_sits_out_grace,
@@ -49,7 +50,8 @@ struct Twisted : Steady<> {
     }
     const Rule rule = Steady::on_start(node);
     for (const Port port : linked) Steady::on_link(node, port, true);
-    for (Port port = 0; port < node.degree() && is(node, Twist::knows_empty_ports); ++port) on_empty(node, port);
+    for (Port port = 0; port < node.degree() && is(node, Twist::knows_empty_ports); ++port)
+      on_empty(node, port);
     return rule;
   }
 
@@ -91,6 +93,8 @@ struct Twisted : Steady<> {
   Rule around(auto& node, auto handler) {
     if (is(node, Twist::forgets_rank)) on_probation = role == Role::leader;
     const Rule rule = handler();
+    if (is(node, Twist::reports_first_epoch) && role == Role::follower)
+      node.report(Standing{role, true, members, 1, leader});
     if (is(node, Twist::no_probation)) on_probation = false;
     if (is(node, Twist::drops_leader_in_a_round) && role == Role::follower && !is_finished()) {
       role = Role::undecided;

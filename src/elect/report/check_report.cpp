@@ -36,7 +36,8 @@ void add_coverage(Table& table, const Election& election, const CheckOptions& op
                   const CheckResult& result) {
   const Assumptions& assumes = election.plan.assumes;
   const std::string starts =
-      assumes.synchronous ? "all nodes starting together, in rounds"
+      assumes.synchronous                             ? "all nodes starting together, in rounds"
+      : options.lockstep && assumes.everyone_starts() ? "all nodes starting together"
       : !options.any_initiators
           ? counted(election.scenario->initiators.count, "initiator") + " before any delivery"
       : assumes.start == Start::everyone ? "all nodes starting at any time"
