@@ -196,6 +196,7 @@ class Trials(_Election):
     failures: int
     first_failed_trial: int | None
     fairness_p: float | None
+    fairness_trials_needed: int | None
     last_edge_p: float | None
     duration: dict[str, float | None]
     messages: dict[str, float] | None

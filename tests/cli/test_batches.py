@@ -42,9 +42,9 @@ def test_samples_mark_failed_trials(elect):
 
 
 def test_a_name_in_the_samples_is_no_formula(elect):
-    network = elect.write("net.edges", "=1+1\t@SUM(A1)\n=1+1\t-7\n")
+    network = elect.write("net.edges", "=1+1\t@SUM(A1)\n=1+1\t-7\n-7\t+-1\n")
     elect.json("trials", network, "-n", 100, "--seed", 1, "--samples", "s.csv")
-    assert {row["leader"] for row in rows(elect, "s.csv")} == {"'=1+1", "'@SUM(A1)", "-7"}
+    assert {row["leader"] for row in rows(elect, "s.csv")} == {"'=1+1", "'@SUM(A1)", "-7", "'+-1"}
 
 
 def test_a_refused_command_keeps_the_old_samples(elect):
@@ -98,3 +98,18 @@ def test_the_encoding_holds_for_the_weights_too(elect):
     network = elect.write("net.csv", "source,target\nZoë,René\n".encode("cp1252"))
     weights = elect.write("w.csv", "name,weight\nZoë,0\nRené,2\n".encode("cp1252"))
     assert elect.json("run", network, "--weights", weights, "--encoding", "cp1252")["leader"] == "René"
+
+
+@pytest.mark.parametrize("command", ["info", "run", "trials --samples s.csv", "sweep", "exact", "check"])
+def test_names_cannot_steer_the_terminal(elect, command):
+    network = elect.write("\x1b[2J.edges", "a\u009b2J b\u202ec\n")
+    word, *options = command.split()
+    for form in [], ["--json"]:
+        done = elect(word, network, *options, *form)
+        assert done.returncode == 0
+        shown = done.stdout + done.stderr + "".join(path.read_text() for path in elect.folder.glob("*.csv"))
+        assert not {"\x1b", "\u009b", "\u202e"} & set(shown)
+
+
+def test_json_keeps_such_names(elect):
+    assert set(elect.json("trials", elect.write("a.edges", "a\u009b b\u202e"))["wins"]) == {"a\u009b", "b\u202e"}

@@ -84,4 +84,4 @@ def test_more_threads_than_memory_allows_is_no_abort(elect):
     if in_shell(elect, '"$0" --version', preexec_fn=cap_memory).returncode != 0:
         pytest.skip("sanitizers need more address space")
     done = in_shell(elect, '"$0" trials ring:30 -n 1e5 --threads 4096 --samples s.csv', preexec_fn=cap_memory)
-    assert (done.returncode, os.listdir(elect.folder)) in [(0, ["s.csv"]), (3, [])], done.stderr
+    assert (done.returncode, os.listdir(elect.folder)) == (0, ["s.csv"]), done.stderr

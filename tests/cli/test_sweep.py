@@ -152,3 +152,18 @@ def test_ctrl_c_keeps_the_finished_rows(elect):
     assert child.returncode == 3
     assert column(csv.DictReader(io.StringIO(output)), "size") == ["3"]
     assert (elect.folder / "rows.svg").exists()
+
+
+def test_few_trials_show_that_every_other_node_never_wins(elect):
+    initiators = ",".join(map(str, range(0, 100, 2)))
+    row = elect.json("sweep", "ring:100", "-a", "chang-roberts", "--initiators", initiators, "--seed", 2)
+    assert row["fairness_p"] < 0.001
+    assert row["unfairness"] > row["unfairness_noise"]
+
+
+def test_too_few_trials_say_how_many_are_needed(elect):
+    # 46 trials make 1,035 pairs, of which ten should share a winner; 45 make 990.
+    for command in "sweep", "trials":
+        few, enough = (elect.json(command, "ring:100", "-n", trials) for trials in (45, 46))
+        assert (few["fairness_p"], few["fairness_trials_needed"]) == (None, 46)
+        assert enough["fairness_p"] > 0 and enough["fairness_trials_needed"] is None

@@ -28,41 +28,82 @@ TEST(TestUniform, MatchesTheClosedFormsForOneAndTwoDegreesOfFreedom) {
   EXPECT_NEAR(test_uniform(Cells{10, 20, 30}).value().p, std::exp(-10.0 / 2), 1e-12);
 }
 
-TEST(TestUniform, PoolsSparseCellsAndGivesTheRestToTheLastGroup) {
-  // Two hits per cell: groups of 3 and 4 cells, which expect 6 and 8 and hold 9 and 5.
-  const ChiSquareTest test = test_uniform(Cells{3, 3, 3, 1, 1, 1, 2}).value();
-  EXPECT_EQ(test.groups, 2);
-  EXPECT_DOUBLE_EQ(test.statistic, 9.0 / 6 + 9.0 / 8);
+TEST(TestUniform, MatchesTheExactLawOfFewHits) {
+  // Of the 3^10 ways for 10 hits to fall, those with 9 or 10 in one cell collide more than 8, 2 and 0 do,
+  // and 6 * 45 tie with it.
+  const ChiSquareTest test = test_uniform(Cells{8, 2, 0}).value();
+  EXPECT_NEAR(test.statistic, (64 + 4) * 3 / 10.0 - 10, 1e-12);
+  EXPECT_GT(test.p, 0.6 * (3 + 60) / 59049);
+  EXPECT_LT(test.p, 1.5 * (3 + 60 + 270) / 59049);
+}
+
+TEST(TestUniform, BoundsAPThatIsTooSmallToSimulate) {
+  // Under a flat Dirichlet law, each of the C(25, 5) ways to count 20 hits in 6 cells is equally likely.
+  EXPECT_NEAR(test_uniform(Cells{20, 0, 0, 0, 0, 0}).value().p / (53130 * std::pow(6, -20)), 1, 1e-9);
+}
+
+TEST(TestUniform, SeesThatEveryOtherCellIsNeverHit) {
+  std::mt19937_64 random(1);
+  // With the fewest hits, 10 collisions become 20, which a Poisson law detects 85 times in 100.
+  for (const auto& [cells, hits, least] :
+       {std::tuple{100, 100U, 19}, {1000, 142U, 12}, {10'000, 10'000U, 20}}) {
+    int rejected = 0;
+    for (int batch = 0; batch < 20; ++batch) {
+      Cells counts(cells);
+      for (std::size_t hit = 0; hit < hits; ++hit) ++counts[random() % (cells / 2) * 2];
+      rejected += test_uniform(counts).value().p <= 0.05;
+    }
+    EXPECT_GE(rejected, least) << cells;
+  }
 }
 
 TEST(TestUniform, DeclinesWithoutEnoughHitsOrCells) {
   for (const Cells& cells : {Cells{}, Cells{0, 0}, Cells{100}, Cells{4, 5}})
     EXPECT_FALSE(test_uniform(cells));
+  // 142 hits make 10,011 pairs, and 141 only 9,870.
+  EXPECT_EQ(hits_needed(1000, [](std::size_t) { return 1.0; }), 142);
+  Cells counts(1000);
+  counts[0] = 141;
+  EXPECT_FALSE(test_uniform(counts));
+  ++counts[0];
+  EXPECT_LT(test_uniform(counts).value().p, 1e-100);
 }
 
 /// Checks that P(p <= level) is the level, within 4 standard errors and a tenth for the limit law.
-void expect_uniform_p_values(std::size_t cells, std::size_t hits, auto test) {
-  SCOPED_TRACE(testing::Message() << hits << " hits in " << cells << " cells");
+void expect_uniform_p_values(const std::vector<double>& weights, std::size_t hits, int batches, auto test) {
+  SCOPED_TRACE(testing::Message() << hits << " hits in " << weights.size() << " cells");
   std::mt19937_64 random(1);
-  std::vector<double> p_values(3000);
+  std::discrete_distribution<std::size_t> any_cell(weights.begin(), weights.end());
+  std::vector<double> p_values(batches);
   for (double& p : p_values) {
-    Cells counts(cells);
-    for (std::size_t hit = 0; hit < hits; ++hit) ++counts[random() % cells];
+    Cells counts(weights.size());
+    for (std::size_t hit = 0; hit < hits; ++hit) ++counts[any_cell(random)];
     p = test(counts).value().p;
   }
-  for (const double level : {0.01, 0.05, 0.25, 0.5}) {
-    const double share = std::ranges::count_if(p_values, [&](double p) { return p <= level; }) / 3000.0;
-    EXPECT_NEAR(share, level, 4 * std::sqrt(level * (1 - level) / 3000) + level / 10);
+  for (const double level : {0.01, 0.05, 0.25, 0.5, 0.75}) {
+    const double below = std::ranges::count_if(p_values, [&](double p) { return p <= level; });
+    EXPECT_NEAR(below / batches, level, 4 * std::sqrt(level * (1 - level) / batches) + level / 10);
   }
 }
 
 TEST(TestUniform, HasUniformPValuesUnderTheNull) {
-  for (const auto& [cells, hits] : {std::pair{10, 1000}, {100, 500}, {1000, 1000}, {5000, 200}})
-    expect_uniform_p_values(cells, hits, test_uniform);
+  for (const auto& [cells, hits] :
+       {std::pair{10, 1000}, {100, 500}, {20, 30}, {100, 46}, {500, 101}, {600, 1200}})
+    expect_uniform_p_values(std::vector(cells, 1.0), hits, 1500, test_uniform);
+}
+
+TEST(TestShares, HasUniformPValuesWhenSomeCellsAreVeryLight) {
+  const std::vector<double> weights{1000, 1e-9, 300, 2, 0, 1, 0.1, 50};
+  for (const int hits : {60, 1000}) {
+    expect_uniform_p_values(weights, hits, 1000, [&](const Cells& counts) {
+      return test_shares(counts, [&](std::size_t cell) { return weights[cell]; });
+    });
+  }
 }
 
 TEST(TestLaw, HasUniformPValuesUnderTheNull) {
-  for (const int hits : {10, 100, 2000}) expect_uniform_p_values(QuantileBins::count, hits, test_law);
+  for (const int hits : {10, 100, 2000})
+    expect_uniform_p_values(std::vector(QuantileBins::count, 1.0), hits, 3000, test_law);
 }
 
 TEST(TestLaw, MatchesKolmogorovsSeries) {

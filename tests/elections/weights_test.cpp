@@ -3,6 +3,7 @@
 #include <boost/math/special_functions/digamma.hpp>
 #include <numeric>
 
+#include "elect/engine/exact/exact.hpp"
 #include "elect/support/error.hpp"
 #include "elections/elections.hpp"
 
@@ -52,7 +53,8 @@ TEST(Weights, GiveTheirSharesOnEveryClassOfNetwork) {
 }
 
 TEST(Weights, GiveTheirSharesAtAnyScale) {
-  for (const double scale : {1e-200, 1e-3, 1e9, 1e90}) expect_shares("path:3", {scale, 2 * scale, 5 * scale});
+  for (const double scale : {1e-200, 1e-3, 0.0063, 1e9, 1e90})
+    expect_shares("path:3", {scale, 2 * scale, 5 * scale});
   expect_shares("star:4", {0.001, 1, 0.002, 0.01});
 }
 
@@ -94,6 +96,25 @@ TEST(Weights, TheLawMatchesItsClosedForm) {
   double mean = -6 * boost::math::digamma(11.0) - boost::math::digamma(1.0);
   for (const double weight : mixed) mean += boost::math::digamma(11 - weight);
   EXPECT_NEAR(law.mean(), mean, 1e-10);
+}
+
+TEST(Weights, GiveDurationsInTheirOwnScale) {
+  // The mean is the sum of H(W - w) over the nodes, less (n - 1)H(W).
+  const auto mean_for = [](double unit) {
+    const auto harmonic = [](double x) { return boost::math::digamma(1 + x) - boost::math::digamma(1.0); };
+    return 2 * harmonic(3 * unit) + harmonic(2 * unit) - 2 * harmonic(4 * unit);
+  };
+  const auto exact_mean = [](double unit) {
+    return analyse_exactly(weighted("path:3", {unit, 2 * unit, unit}), {.law_only = true}).law.value().mean;
+  };
+  EXPECT_NEAR(mean_for(0.1), 0.0726, 5e-5);
+  for (const double unit : {0.1, 0.001}) EXPECT_NEAR(exact_mean(unit) / mean_for(unit), 1, 1e-8);
+  // H(x) is x pi^2 / 6 - x^2 zeta(3) + ..., and the first terms cancel.
+  EXPECT_NEAR(exact_mean(1e-20) / 1e-40, 10 * 1.2020569031596, 1e-6);
+
+  const Moments simulated =
+      run_trials(weighted("path:3", {0.1, 0.2, 0.1}), {.trials = 100'000}).sums.duration;
+  EXPECT_NEAR(simulated.mean, mean_for(0.1), 4.5 * std::sqrt(simulated.variance().value() / 100'000));
 }
 
 TEST(Weights, AreRefusedWhereTheyCannotHold) {

@@ -32,6 +32,12 @@ ElectionOptions& options_of(ElectionRequest& request) {
 Prepared prepare(const Catalog& catalog, ElectionRequest& request, const Listener& listener,
                  decltype(prepare_election)& prepare_for = prepare_election) {
   Election election = prepare_for(catalog, network_of(request, listener), options_of(request));
+  if (const double unit = election.scenario->weight_unit; unit != 1) {
+    listener.note(
+        fmt::format("the weights sum to only {:.3g}, so simulations scale them up to 1. That keeps the "
+                    "chances, but makes simulated times longer",
+                    unit));
+  }
   return {std::move(request.source), std::move(request.election), std::move(election)};
 }
 

@@ -27,11 +27,14 @@ double set_weights(const Algorithm& algorithm, const ElectionOptions& options, S
   if (total > 1e100)
     throw InputError("{}: the weights sum to more than 1e100; scale them down", options.weights.label());
   if (std::ranges::count(weights, 1.0) == std::ssize(weights)) return total;
-  // Below a total of 1, lifetimes would underflow. Scaling keeps the shares.
-  const bool scaled = algorithm.reads.rate && total < 1;
-  for (double& weight : weights) weight /= scaled ? total : 1;
+  // All lifetimes underflow together with a chance of 1e-308 to the power of the total. Scaling keeps the
+  // shares.
+  constexpr double least_total = 0.05;
+  const bool scaled = algorithm.reads.rate && total < least_total;
+  if (scaled) scenario.weight_unit = total;
+  for (double& weight : weights) weight /= scenario.weight_unit;
   scenario.weights = std::move(weights);
-  return scaled ? 1 : total;
+  return total / scenario.weight_unit;
 }
 
 void set_troubles(const ElectionOptions& options, Scenario& scenario) {

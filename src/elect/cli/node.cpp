@@ -3,6 +3,7 @@
 #include "elect/cli/signals.hpp"
 #include "elect/report/table.hpp"
 #include "elect/support/error.hpp"
+#include "elect/support/printable.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect::cli {

@@ -6,6 +6,7 @@
 #include "elect/report/plot/figures.hpp"
 #include "elect/report/sweep_rows.hpp"
 #include "elect/report/table.hpp"
+#include "elect/support/printable.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect::cli {

@@ -11,7 +11,7 @@
 
 #include "elect/cli/mpi.hpp"
 #include "elect/os/descriptor.hpp"
-#include "elect/report/table.hpp"
+#include "elect/support/printable.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect::cli {
@@ -25,8 +25,9 @@ void reserve_standard_descriptors() {
 
 void show_on_standard_error(std::string_view text) { Descriptor::write_all(STDERR_FILENO, text); }
 
-void emit(std::string_view text) {
+void emit(std::string_view raw) {
   if (!speaks_for_all()) return;
+  const std::string text = printable(raw, "\t\n");
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot write the result");
 }

@@ -17,7 +17,7 @@ void reserve_standard_descriptors();
 void show_on_standard_error(std::string_view text);
 
 /// Writes a result to standard output at once, and throws if it cannot be written.
-void emit(std::string_view text);
+void emit(std::string_view raw);
 
 /// Writes "kind: message" to standard error.
 void tell(std::string_view kind, std::string_view message);

@@ -43,7 +43,8 @@ struct Scenario {
   bool reorder = false;
   IdentityChoice identities;
   InitiatorChoice initiators;
-  std::vector<double> weights;       ///< By node; empty if all are 1. As chances, they sum to 1 or more.
+  std::vector<double> weights;  ///< By node; empty if all are 1.
+  double weight_unit = 1;  ///< The user's weights were divided by this, if they were too small to simulate.
   std::vector<double> link_weights;  ///< By link index; empty if they follow from the seed.
   NodeIndex diameter = 0;            ///< If the protocol knows it.
   double loss = 0;                   ///< The chance that a message is lost.

@@ -26,7 +26,8 @@ int useful_threads(const Sampler& sampler, const TrialsOptions& options) {
   const std::uint64_t wanted = options.threads != 0 ? options.threads : tbb::info::default_concurrency();
   const std::uint64_t blocks = options.trials / sampler.block_size() + 1;
   const std::uint64_t fitting = physical_memory_bytes() / 2 / sampler.workspace_bytes();
-  return static_cast<int>(std::max<std::uint64_t>(1, std::min({wanted, blocks, fitting})));
+  return static_cast<int>(
+      std::max<std::uint64_t>(1, std::min({wanted, blocks, fitting, threads_in_address_space()})));
 }
 
 /// This process's threads.

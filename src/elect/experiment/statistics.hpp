@@ -25,17 +25,24 @@ struct Moments {
 };
 
 struct ChiSquareTest {
-  double statistic;
-  std::uint64_t groups;  ///< Fewer than the cells if these were pooled.
+  double statistic;      ///< Its mean is `groups` - 1 if the cells get their shares.
+  std::uint64_t groups;  ///< The cells that have a share.
   double p;
 };
 
-/// Pearson's test that cells are hit in proportion to their weights.
+using WeightOf = std::function<double(std::size_t cell)>;
+
+/// With fewer hits than this, so few share a cell that the test could not even show that half the cells are
+/// never hit. Empty if only one cell has a share.
+std::optional<std::uint64_t> hits_needed(std::size_t cells, const WeightOf& weight_of);
+
+/// Tests that cells are hit in proportion to their weights. No cells are pooled, since that hides any bias
+/// within a pool.
 ///
-/// The chi-square law holds only if each cell expects several hits, so neighbouring cells are pooled
-/// until they expect five: put cells that might share a bias side by side. Empty if too few hits remain.
-std::optional<ChiSquareTest> test_shares(std::span<const std::uint64_t> counts,
-                                         const std::function<double(std::size_t)>& weight_of);
+/// If each cell expects five hits, this is Pearson's test. Otherwise it counts the pairs of hits that share a
+/// cell, and where the chi-square law does not fit those, takes p from simulated batches. Empty without the
+/// hits that are needed.
+std::optional<ChiSquareTest> test_shares(std::span<const std::uint64_t> counts, const WeightOf& weight_of);
 
 inline std::optional<ChiSquareTest> test_uniform(std::span<const std::uint64_t> counts) {
   return test_shares(counts, [](std::size_t) { return 1.0; });

@@ -82,7 +82,8 @@ SweepRow summarise(const std::string& family, const SweepPoint& point, const Ele
                .sums = result.sums,
                .messages = estimate_mean(result.sums.messages),
                .duration = estimate_mean(result.sums.duration),
-               .fairness = result.fairness};
+               .fairness = result.fairness,
+               .fairness_trials_needed = result.fairness_trials_needed};
   if (row.fairness) row.unfairness = measure_unfairness(*row.fairness, row.sums.duration.count);
   return row;
 }

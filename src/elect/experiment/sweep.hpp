@@ -41,6 +41,7 @@ struct SweepRow {
   Sums sums;
   std::optional<Estimate> messages, duration;
   std::optional<ChiSquareTest> fairness;
+  std::optional<std::uint64_t> fairness_trials_needed;
   std::optional<Unfairness> unfairness;
 };
 

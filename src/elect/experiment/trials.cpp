@@ -38,11 +38,12 @@ TrialsResult run_trials(const Election& election, const TrialsOptions& options) 
   const double all_chances = std::accumulate(counts.chances.begin(), counts.chances.end(), 0.0);
   for (NodeIndex node = 0; node < nodes && all_chances > 0; ++node)
     result.fair_shares.push_back(static_cast<double>(counts.chances[node]) / all_chances);
-  // Positions run from the centre outwards, which is how the known biases run too.
-  result.fairness = test_shares(counts.wins, [&](std::size_t position) {
+  const WeightOf share_at = [&](std::size_t position) {
     return result.fair_shares.empty() ? election.scenario->weight(sampler.node_at(position))
                                       : result.fair_shares[position];
-  });
+  };
+  result.fairness = test_shares(counts.wins, share_at);
+  if (!result.fairness) result.fairness_trials_needed = hits_needed(nodes, share_at);
   if (test_last_edges) result.last_edge_fairness = test_uniform(std::span(counts.last_edges).subspan(1));
   result.law_test = test_law(counts.quantile_bins);
   result.duration_bins = std::move(counts.octave_bins);

@@ -22,6 +22,7 @@ struct TrialsResult {
   std::vector<std::uint64_t> wins;  ///< By node.
   std::vector<double> fair_shares;  ///< By node, if faults change them.
   std::optional<ChiSquareTest> fairness;
+  std::optional<std::uint64_t> fairness_trials_needed;  ///< If there were too few for that test.
   std::optional<ChiSquareTest> last_edge_fairness;
 
   std::vector<std::uint64_t> duration_bins;  ///< See OctaveBins.

@@ -51,14 +51,14 @@ void become_program(const Launch& launch, pid_t parent) {
 [[gnu::noinline]] int spawn(const Launch& launch, pid_t& child) {
   const pid_t parent = getpid();
   volatile int error = 0;
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   const pid_t started = vfork();
   if (started == 0) {
     become_program(launch, parent);
     error = errno;
     _exit(127);
   }
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTEND(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   if (started < 0) return errno;
   if (error != 0) wait_for(started);
   child = started;

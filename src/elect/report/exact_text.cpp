@@ -4,6 +4,7 @@
 
 #include "elect/report/exact.hpp"
 #include "elect/report/table.hpp"
+#include "elect/support/printable.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {

@@ -29,6 +29,7 @@ Json trials_summary(const Election& election, const TrialsResult& result) {
        {"failures", sums.failures()},
        {"first_failed_trial", when(sums.failures() != 0, sums.first_failure)},
        {"fairness_p", or_null(result.fairness, &ChiSquareTest::p)},
+       {"fairness_trials_needed", or_null(result.fairness_trials_needed)},
        {"last_edge_p", or_null(result.last_edge_fairness, &ChiSquareTest::p)},
        {"duration",
         {{"mean", when(any, sums.duration.mean)},

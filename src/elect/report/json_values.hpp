@@ -7,6 +7,7 @@
 #include <string>
 
 #include "elect/report/run_facts.hpp"
+#include "elect/support/printable.hpp"
 
 namespace elect {
 
@@ -14,7 +15,7 @@ using Json = nlohmann::ordered_json;
 
 /// A file's path need not be UTF-8, so stray bytes are replaced.
 inline std::string line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return printable_json(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 template <class Value, class Part = std::identity>

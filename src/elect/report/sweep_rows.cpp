@@ -29,7 +29,8 @@ Json columns(const SweepRow& row) {
           {"fairness_p", or_null(row.fairness, &ChiSquareTest::p)},
           {"unfairness", or_null(row.unfairness, &Unfairness::value)},
           {"unfairness_noise", or_null(row.unfairness, &Unfairness::noise)},
-          {"seed", or_null(row.point.election.seed)}};
+          {"seed", or_null(row.point.election.seed)},
+          {"fairness_trials_needed", or_null(row.fairness_trials_needed)}};
 }
 
 std::string csv_line(const Json& cells, auto field_of) {

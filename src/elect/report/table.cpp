@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "elect/support/printable.hpp"
 #include "elect/support/text.hpp"
 
 namespace elect {
@@ -32,12 +33,6 @@ std::string Table::text() const {
     text += printable(line) + '\n';
   }
   return text;
-}
-
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  return safe;
 }
 
 std::string rounded(double value) {

@@ -20,9 +20,6 @@ class Table {
   std::vector<std::vector<std::string>> rows_;
 };
 
-/// With control characters replaced, so that a name from a file cannot steer the terminal.
-std::string printable(std::string_view text);
-
 /// Five significant digits, and thousands with commas.
 std::string rounded(double value);
 

@@ -100,14 +100,15 @@ std::string tests(const TrialsResult& result) {
     table.add(
         {std::move(claim), p < significance ? "REJECTED" : "consistent", p_value(p), std::move(method)});
   };
-  const auto add_chi_square = [&](std::string claim, const std::optional<ChiSquareTest>& test) {
-    if (test)
-      add(std::move(claim), test->p, fmt::format("chi-square over {}", counted(test->groups, "group")));
+  const auto add_chi_square = [&](std::string claim, std::string_view cell,
+                                  const std::optional<ChiSquareTest>& test) {
+    if (test) add(std::move(claim), test->p, fmt::format("chi-square over {}", counted(test->groups, cell)));
   };
-  add_chi_square("winners are fair", result.fairness);
-  if (!result.fairness && result.wins.size() > 1)
-    table.add({"winners are fair", "untested", "", "too few trials"});
-  add_chi_square("last edges are fair", result.last_edge_fairness);
+  add_chi_square("winners are fair", "node", result.fairness);
+  if (result.fairness_trials_needed)
+    table.add(
+        {"winners are fair", "untested", "", "needs " + counted(*result.fairness_trials_needed, "trial")});
+  add_chi_square("last edges are fair", "edge", result.last_edge_fairness);
   if (result.law_test) add("durations follow the law", result.law_test->p, "Kolmogorov-Smirnov");
   return table.text();
 }

@@ -39,7 +39,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   const auto value = parse_whole_text<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
 }

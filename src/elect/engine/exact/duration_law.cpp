@@ -11,6 +11,10 @@ namespace {
 // The series in `cdf` has a ratio of at most y / 2k, and matters only for y up to about 80.
 constexpr std::size_t series_terms = 128;
 
+double minus_log_p(double time) {
+  return time < 1 ? -std::log(-std::expm1(-time)) : -std::log1p(-std::exp(-time));
+}
+
 }  // namespace
 
 DurationLaw::DurationLaw(std::uint64_t nodes) : rest_(static_cast<double>(nodes - 1)) {
@@ -35,7 +39,7 @@ double DurationLaw::cdf(double time) const {
   if (time <= 0) return 0;
   // With p = e^-x and y = xW, the law is e^(-x rest) + e^-y times the sum of e^(y share) - 1 over the
   // lighter nodes. As a series in y, that sum takes the same time for any number of nodes.
-  const double x = time < 1 ? -std::log(-std::expm1(-time)) : -std::log1p(-std::exp(-time));
+  const double x = minus_log_p(time);
   const double y = x * (heaviest_ + rest_);
   double poisson = std::exp(-y), lighter = 0;
   for (std::size_t k = 1; k <= series_terms; ++k) {
@@ -45,6 +49,18 @@ double DurationLaw::cdf(double time) const {
     if (term <= 1e-18 * lighter) break;
   }
   return std::exp(-x * rest_) + lighter;
+}
+
+// With tiny weights, 1 - cdf would be all rounding. Of k Poisson events, not all fall on one node.
+double DurationLaw::survival(double time) const {
+  const double total = heaviest_ + rest_, y = minus_log_p(time) * total;
+  if (total >= 1 || !(y < 1)) return 1 - cdf(time);
+  double poisson = y * std::exp(-y), sum = 0;
+  for (std::size_t k = 2; k <= series_terms && poisson > 1e-18 * sum; ++k) {
+    poisson *= y / static_cast<double>(k);
+    sum += poisson * (-std::expm1(static_cast<double>(k) * std::log1p(-rest_ / total)) - power_sums_[k - 1]);
+  }
+  return sum;
 }
 
 double DurationLaw::quantile(double probability) const {
@@ -65,7 +81,7 @@ double DurationLaw::quantile(double probability) const {
 double DurationLaw::moment(int order) const {
   if (!is_continuous()) return 0;
   const double middle = std::max(1.0, std::log(rest_));
-  const auto integrand = [&](double time) { return order * std::pow(time, order - 1) * (1 - cdf(time)); };
+  const auto integrand = [&](double time) { return order * std::pow(time, order - 1) * survival(time); };
   static boost::math::quadrature::tanh_sinh<double> integrator;
   return integrator.integrate(integrand, 0.0, middle, 1e-13) +
          integrator.integrate(integrand, middle, middle + 25, 1e-13);

@@ -30,6 +30,7 @@ class DurationLaw {
   double variance() const { return moment(2) - mean() * mean(); }
 
  private:
+  double survival(double time) const;
   double moment(int order) const;
 
   // The heaviest node is kept apart, so that no other has more than half of the total weight.

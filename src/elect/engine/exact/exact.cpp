@@ -15,6 +15,13 @@ LawSummary summarise(const DurationLaw& law, std::vector<double> probabilities) 
   return summary;
 }
 
+DurationLaw law_in_users_scale(const Election& election) {
+  std::vector<double> weights = election.scenario->weights;
+  if (weights.empty()) return election.duration_law();
+  for (double& weight : weights) weight *= election.scenario->weight_unit;
+  return DurationLaw(weights);
+}
+
 }  // namespace
 
 ExactResult analyse_exactly(const Election& election, const ExactOptions& options) {
@@ -25,7 +32,7 @@ ExactResult analyse_exactly(const Election& election, const ExactOptions& option
   }
   ExactResult result{election.network().node_count()};
   if (!options.law_only) result.solution = solve_exactly(election, options.on_progress);
-  if (law_applies) result.law = summarise(election.duration_law(), options.quantiles);
+  if (law_applies) result.law = summarise(law_in_users_scale(election), options.quantiles);
   return result;
 }
 

@@ -1,4 +1,5 @@
 #include "elect/live/node/event.hpp"
+#include "elect/support/printable.hpp"
 
 #include <unistd.h>
 
@@ -26,7 +27,7 @@ std::string event_line(const std::string& node, const Status& status) {
              {"time", static_cast<double>(duration_cast<std::chrono::microseconds>(now).count()) / 1e6},
              {"pid", getpid()}};
   if (!status.reason.empty()) event["reason"] = status.reason;
-  return event.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return printable_json(event.dump(-1, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 std::optional<Event> parse_event_line(std::string_view line) try {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "elect/report/table.hpp"
+#include "elect/support/printable.hpp"
 
 namespace elect {
 namespace {

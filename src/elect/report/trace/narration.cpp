@@ -9,6 +9,7 @@
 #include "elect/engine/simulate/simulate.hpp"
 #include "elect/engine/stepped_run.hpp"
 #include "elect/report/table.hpp"
+#include "elect/support/printable.hpp"
 
 namespace elect {
 namespace {
