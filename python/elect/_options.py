@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 Path: TypeAlias = str | PathLike[str]
 Count: TypeAlias = int | float | str | None  # So that 1e6 will do.
 Algorithm: TypeAlias = str | type[Any]
-Timing: TypeAlias = Literal["async", "sync"]
+Timing: TypeAlias = Literal["async", "sync", "clocks"]
 
 
 class LoadOptions(TypedDict, total=False):

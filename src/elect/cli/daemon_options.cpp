@@ -5,7 +5,6 @@
 #include <csignal>
 
 #include "elect/cli/signals.hpp"
-#include "elect/report/table.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect::cli {
@@ -23,7 +22,7 @@ Option program_option(const std::string& name, std::string help, live::CommandLi
 void serve_as_node(const live::DaemonOptions& options) {
   // Tools that rotate logs send these to anything.
   for (const int signal : {SIGUSR1, SIGUSR2}) std::signal(signal, [](int /*signal*/) {});
-  live::Daemon daemon(options, printable);
+  live::Daemon daemon(options);
   const StopOnSignal stopper([&daemon] { daemon.stop(); });
   handle_signals();  // A cluster's member begins without handlers.
   std::signal(SIGXFSZ, [](int /*signal*/) {});

@@ -6,7 +6,6 @@
 #include "elect/cli/terminal.hpp"
 #include "elect/live/control/desk.hpp"
 #include "elect/live/lease/will.hpp"
-#include "elect/report/table.hpp"
 
 namespace elect::cli {
 namespace {
@@ -21,9 +20,7 @@ Command operating_command(const std::string& name, std::string summary) {
                   flag_option("--json", "Print JSON instead of text", request->json)};
   options[0].required = true;
   return {name, std::move(summary), std::move(options), [name, request](const Program&) {
-            const std::string status = live::operate(request->socket, name, request->json);
-            for (const std::string_view line : split(trim(status), '\n'))
-              emit((request->json ? std::string(line) : printable(line)) + '\n');
+            emit(live::operate(request->socket, name, request->json));
             return Exit::done;
           }};
 }

@@ -8,6 +8,7 @@
 
 #include "elect/live/daemon/event.hpp"
 #include "elect/support/error.hpp"
+#include "elect/support/printable.hpp"
 
 namespace elect::live {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 using Document = nlohmann::ordered_json;
 
 HttpReply json_reply(unsigned status, const Document& body) {
-  return {status, body.dump(-1, ' ', false, Document::error_handler_t::replace) + '\n'};
+  return {status, printable_json(body.dump(-1, ' ', false, Document::error_handler_t::replace)) + '\n'};
 }
 
 Document unless_empty(const auto& value) {

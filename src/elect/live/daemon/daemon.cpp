@@ -10,6 +10,7 @@
 
 #include "elect/live/daemon/event.hpp"
 #include "elect/support/error.hpp"
+#include "elect/support/printable.hpp"
 
 namespace elect::live {
 namespace {
@@ -41,9 +42,8 @@ void DaemonOptions::locate_programs() {
   }
 }
 
-Daemon::Daemon(DaemonOptions options, std::string (*printable)(std::string_view))
+Daemon::Daemon(DaemonOptions options)
     : options_(ready_to_run(std::move(options))),
-      printable_(printable),
       log_(STDERR_FILENO),
       events_(STDOUT_FILENO,
               [this](int error) {
@@ -149,7 +149,7 @@ void Daemon::on_job_end(const std::string& cause, bool at_fault) {
 }
 
 void Daemon::log(const std::string& line) {
-  log_.write(printable_(fmt::format("{}: {}", options_.node.name, line)) + '\n');
+  log_.write(printable(fmt::format("{}: {}", options_.node.name, line)) + '\n');
 }
 
 }  // namespace elect::live

@@ -40,8 +40,7 @@ struct DaemonOptions {
 /// A node that prints its events and its log, runs programs while it leads, and answers its operators.
 class Daemon final : Operated {
  public:
-  /// `printable` makes a line of the log safe for a terminal.
-  Daemon(DaemonOptions options, std::string (*printable)(std::string_view));
+  explicit Daemon(DaemonOptions options);
 
   /// Call it once the handlers of signals are in place: it takes SIGHUP over if it can read its configuration
   /// again.
@@ -61,7 +60,6 @@ class Daemon final : Operated {
   void log(const std::string& line);
 
   DaemonOptions options_;
-  std::string (*printable_)(std::string_view);
   LineWriter log_, events_;
   Node node_;
   Fitness fitness_;
