@@ -151,11 +151,11 @@ class Declaration:
         return value
 
     def _refuse_misspellings(self, members: dict[str, Any]) -> None:
-        # Helpers such as on_probe, and state such as started, must stay possible.
+        # Helpers such as on_probe, and state such as started or announced, must stay possible.
         missing = [name for name in HANDLERS if name not in members]
         is_complete = "on_start" in members and ("on_message" in members or "on_round" in members)
         for name, value in members.items():
-            if name in HANDLERS or name in SETTINGS:
+            if name in HANDLERS or name in SETTINGS or name.startswith("announce"):
                 continue
             meant = difflib.get_close_matches(name, SETTINGS[1:], cutoff=0.9)
             if inspect.isfunction(value):

@@ -138,6 +138,22 @@ def test_choices_are_sampled_and_all_checked():
     assert abs(elect.trials("path:1", algorithm=gambler, trials=6000, seed=1).failures - 500) < 86
 
 
+def test_choices_that_come_to_the_same_are_explored_once():
+    def waiting(alternatives):
+        return protocol(
+            on_start=lambda self, node: node.set_timer(node.choose(alternatives)),
+            on_timer=lambda self, node: node.lead(),
+        )
+
+    one, many = (elect.check("path:1", algorithm=waiting(alternatives)) for alternatives in (1, 50))
+    assert (
+        many.transitions
+        == one.transitions
+        < 50
+        <= elect.check("path:1", algorithm=waiting(50), timing="sync").transitions
+    )
+
+
 class Alarms(elect.Protocol):
     rung = ()
 
@@ -185,6 +201,18 @@ def test_a_round_brings_what_was_sent_in_the_one_before():
     result = elect.run("path:3", algorithm=Chat)
     assert (result.leader, result.duration, result.finish_time, result.messages) == (1, 2, 3, 8)
     assert elect.check("path:3", algorithm=Chat).winners == [1]
+
+
+def test_a_round_is_told_as_one(command, tmp_path):
+    def on_round(self, node, inbox):
+        node.fail("late")
+
+    late = protocol(on_start=lambda self, node: None, synchronous=True, on_round=on_round)
+    steps = elect.check("path:1", algorithm=late, trace=tmp_path / "t").counterexample["steps"]
+    assert steps == ["node 0 starts", "node 0 ends a round"] and steps[1] in command("replay", "t").stdout
+    with pytest.raises(ZeroDivisionError) as caught:
+        elect.run("path:1", algorithm=type("Raising", (late,), {"on_round": lambda self, node, inbox: 1 / 0}))
+    assert "node 0 ends a round, at time 1" in notes_of(caught)
 
 
 class Diary(elect.Protocol):
@@ -322,6 +350,8 @@ def test_a_bound_stops_the_run_and_shows_the_steps():
 
 def test_a_class_may_use_the_toolkits_names(tmp_path):
     class Own(elect.Protocol):
+        announced = False
+
         def on_start(self, node):
             self.election, self.informed, self.state = "mine", 3, None
             self.announce(node)

@@ -21,6 +21,7 @@
  * @property {Fields} port_state
  * @property {Fault[]} [faults]
  * @property {string[]} [timers]
+ * @property {boolean} [rounds]
  * @property {string} [promise]
  * @property {boolean} [sessions]
  */

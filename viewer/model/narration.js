@@ -34,7 +34,7 @@ export function subtitle(trace) {
 export function sentence(trace, step) {
   if (step === 0) return trace.hasFaults ? "no node has started" : "every node is asleep";
   const { node, event, message, woken, rule, timer, choices } = trace.event(step - 1);
-  let stimulus = event === "start" ? "starts" : "times out";
+  let stimulus = event === "start" ? "starts" : trace.header.rounds ? "ends a round" : "times out";
   if (timer !== undefined) stimulus += ` (${trace.header.timers?.[timer]})`;
   const notice = trace.outages.notices.get(step - 1);
   if (notice) stimulus = noticing(trace, node, notice);

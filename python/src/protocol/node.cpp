@@ -196,15 +196,31 @@ void node_count(const NodeHandle& node, const nb::str& name, nb::handle phase) {
                 .number = number_between(phase, "a phase", 0, UINT32_MAX)});
 }
 
+/// Most handlers read the identity, and a plain getter is much quicker than a property.
+PyObject* get_identity(PyObject* self, void* /*closure*/) {
+  try {
+    if (!nb::inst_ready(self)) throw std::runtime_error("only the toolkit makes a node");
+    return PyLong_FromUnsignedLong(node_identity(*nb::inst_ptr<NodeHandle>(self)));
+  } catch (const std::invalid_argument& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void bind_node(nb::module_& module) {
   using namespace nb::literals;
+  static std::array<PyGetSetDef, 2> getters{
+      {{"identity", get_identity, nullptr, "A number that no other node has. Needs identities = True."}}};
+  const std::array<PyType_Slot, 2> slots{{{Py_tp_getset, getters.data()}}};
   nb::class_<NodeHandle>(module, "Node",
-                         "What a handler can know and do. It is valid until that handler returns.")
+                         "What a handler can know and do. It is valid until that handler returns.",
+                         nb::type_slots(slots.data()))
       .def_prop_ro("degree", node_degree, "The number of ports.")
       .def_prop_ro("ports", node_ports, "range(degree)")
-      .def_prop_ro("identity", node_identity, "A number that no other node has. Needs identities = True.")
       .def_prop_ro("weight", node_weight, "The node's weight, which is 1 unless the call gives weights.")
       .def_prop_ro("n", node_n, "The number of nodes. Needs 'n' in knows.")
       .def_prop_ro("diameter", node_diameter, "The network's diameter. Needs 'diameter' in knows.")

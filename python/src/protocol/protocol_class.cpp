@@ -5,16 +5,6 @@
 #include "protocol.hpp"
 
 namespace elect::python {
-namespace {
-
-Cause::Kind cause_of(Prompt::Kind kind) {
-  using Kind = Cause::Kind;
-  constexpr std::array by_prompt{Kind::start,   Kind::timer, Kind::message,
-                                 Kind::recover, Kind::link,  Kind::timer};
-  return by_prompt.at(static_cast<std::size_t>(kind));
-}
-
-}  // namespace
 
 void bind_enumerations(nb::module_& module) {
   nb::enum_<NetworkClass>(module, "NetworkClass")
@@ -44,10 +34,6 @@ void bind_enumerations(nb::module_& module) {
       .value("RECORD", Form::record)
       .value("OTHER", Form::other);
 }
-
-Raised::Raised(nb::python_error&& error, const Prompt& prompt, std::string message)
-    : nb::python_error(std::move(error)),
-      HandlerError(cause_of(prompt.kind), prompt.port, std::move(message)) {}
 
 void Raised::add_note(const std::string& note) const { value().attr("add_note")(to_str(note)); }
 
@@ -113,9 +99,12 @@ nb::object ProtocolClass::call(Actor& actor, Oracle& oracle, const Prompt& promp
                  name.ptr(), rule.ptr());
   }
   nb::python_error error;
-  throw Raised(
-      std::move(error), prompt,
-      prompt.kind == Kind::message ? nb::cast<std::string>(declaration_.attr("describe")(received)) : "");
+  if (prompt.kind == Kind::message) {
+    const auto message = nb::cast<std::string>(declaration_.attr("describe")(received));
+    throw Raised(std::move(error), "gets " + message, prompt.port);
+  }
+  constexpr std::array causes{"starts", "times out", "", "recovers", "hears of a link", "ends a round"};
+  throw Raised(std::move(error), causes.at(static_cast<std::size_t>(prompt.kind)));
 }
 
 nb::object ProtocolClass::call_method(nb::handle name, const NodeHandle::Call& call, nb::handle first,

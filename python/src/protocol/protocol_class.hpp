@@ -33,7 +33,8 @@ enum class Timers : std::uint8_t { none, unnamed, named };
 /// An exception from a handler.
 class Raised final : public nb::python_error, public HandlerError {
  public:
-  Raised(nb::python_error&& error, const Prompt& prompt, std::string message);
+  Raised(nb::python_error&& error, std::string cause, Port in = no_port)
+      : nb::python_error(std::move(error)), HandlerError(std::move(cause), in) {}
 
   void add_note(const std::string& note) const override;
 };

@@ -7,15 +7,9 @@ namespace elect {
 void HandlerError::note_step(const Scenario& scenario, std::uint64_t trial, NodeIndex node,
                              double time) const {
   const Network& network = *scenario.network;
-  using Kind = Cause::Kind;
-  std::string cause = cause_ == Kind::start     ? "starts"
-                      : cause_ == Kind::timer   ? "times out"
-                      : cause_ == Kind::recover ? "recovers"
-                                                : "hears of a link";
-  if (cause_ == Kind::message) {
-    cause = fmt::format("gets {} from node {} on port {}", message_,
-                        network.name(network.links(node)[in_].neighbour), in_);
-  }
+  std::string cause = cause_;
+  if (in_ != no_port)
+    cause += fmt::format(" from node {} on port {}", network.name(network.links(node)[in_].neighbour), in_);
   add_note(fmt::format("The step: node {} {}, at time {:.6g} of trial {} with seed {}.", network.name(node),
                        cause, time, trial, scenario.seed));
 }

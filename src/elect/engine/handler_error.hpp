@@ -12,9 +12,8 @@ namespace elect {
 /// passes through adds what it knows.
 class HandlerError {
  public:
-  /// `in` and `message` count only for a message.
-  HandlerError(Cause::Kind cause, Port in, std::string message)
-      : cause_(cause), in_(in), message_(std::move(message)) {}
+  /// `cause` follows the node's name: "starts", or "gets ping" for a message on the port `in`.
+  explicit HandlerError(std::string cause, Port in = no_port) : cause_(std::move(cause)), in_(in) {}
   virtual ~HandlerError() = default;
 
   virtual void add_note(const std::string& note) const = 0;
@@ -22,9 +21,8 @@ class HandlerError {
   void note_step(const Scenario& scenario, std::uint64_t trial, NodeIndex node, double time) const;
 
  private:
-  Cause::Kind cause_;
+  std::string cause_;
   Port in_;
-  std::string message_;
 };
 
 }  // namespace elect

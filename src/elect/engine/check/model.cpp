@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <tuple>
 
 #include "elect/support/error.hpp"
 #include "elect/support/text.hpp"
@@ -65,32 +67,43 @@ Move Model::find_results(LocalId from, const Input& input) {
   const double loss =
       stimulus(input) == Stimulus::message && instance_.loses_messages() ? instance_.scenario().loss : 0;
   std::vector<std::pair<Move, Move::Rare>> results;
+  // Choices that come to the same, such as the delays of a timer that may fire at any moment, are one result.
+  std::map<std::tuple<LocalId, std::vector<Input>, std::vector<std::uint32_t>>, std::size_t> places;
+  std::size_t tried = 0;
   const auto add = [&](const Luck& luck, double chance) {
     Move::Rare rare{.drops = luck.drops, .chance = chance};
     const Move move = run_handler(from, input, luck, rare);
+    ++tried;
+    if (!rare.choices.empty()) {
+      const auto [place, fresh] = places.try_emplace(
+          {move.next, {move.outputs.begin(), move.outputs.end()}, rare.cancelled}, results.size());
+      if (!fresh) {
+        results[place->second].second.chance += rare.chance;
+        return;
+      }
+    }
     results.emplace_back(move, std::move(rare));
   };
   std::vector<std::uint32_t> choices;
   do {
-    if (results.size() == max_results) {
+    if (tried == max_results) {
       throw InputError(
           "one step of node {} has over {} results, too many for check to branch on; choose among fewer, or "
-          "draw "
-          "the number with random()",
+          "draw the number with random()",
           instance_.network().name(input.node), with_commas(max_results));
     }
     add({.time = now, .choices = choices}, 1 - loss);
   } while (next_choices(step_.choices, choices));
   if (loss > 0 && !step_.lost) add({.time = now, .drops = true}, loss);
   if (results.size() == 1) results[0].second.chance = 1;
-  has_chance_ = has_chance_ || results.size() > 1;
+  has_chance_ = has_chance_ || tried > 1;
 
   auto& [first, first_rare] = results[0];
   for (auto& [move, rare] : std::span(results).subspan(1)) {
     move.rare = &rarities_.emplace_back(std::move(rare));
     first_rare.others.push_back(move);
   }
-  if (!first_rare.others.empty() || first_rare.wipes || !first_rare.cancelled.empty()) {
+  if (tried > 1 || first_rare.wipes || !first_rare.cancelled.empty()) {
     first.rare = &rarities_.emplace_back(std::move(first_rare));
     charge(256 * results.size());
   }

@@ -38,6 +38,7 @@ std::string stimulus_of(const Network& network, const ToldStep& step) {
     case Stimulus::start:
       return "starts";
     case Stimulus::timer:
+      if (step.in_rounds) return "ends a round";
       return step.subject.empty() ? "times out" : fmt::format("times out ({})", step.subject);
     case Stimulus::notice:
       return fmt::format(fmt::runtime(notices[static_cast<std::size_t>(step.notice)]), other);
@@ -84,6 +85,7 @@ ToldStep told(const Instance& instance, const Observation& seen) {
                 .rule = seen.step.rule.text != nullptr ? seen.step.rule.text : "",
                 .port = what.in,
                 .woken = seen.step.woken,
+                .in_rounds = instance.assumes().synchronous,
                 .choices = seen.scheduled().choices};
   if (what.stimulus == Stimulus::message) step.subject = kind_of(instance, what.message);
   if (what.timer != unnamed_timer) step.subject = instance.protocol().description().timers[what.timer];

@@ -26,6 +26,7 @@ struct ToldStep {
   Port port = no_port;  ///< Of a message or a notice.
   FaultNotice::Kind notice{};
   bool woken = false;
+  bool in_rounds = false;  ///< Then a timer is the end of one.
   std::vector<std::uint32_t> choices;
   std::vector<Send> sends;
 };

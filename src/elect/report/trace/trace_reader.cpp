@@ -92,6 +92,7 @@ class TraceReader::Parser {
                        version_, trace_version));
     }
     under_faults_ = json.contains("faults");
+    in_rounds_ = json.value("rounds", false);
     nodes_ = below(json.at("nodes"), max_nodes + 1, "number of nodes");
     require(nodes_ != 0, "it has no nodes");
     require_within(nodes_, limits_.nodes, "node");
@@ -238,7 +239,8 @@ class TraceReader::Parser {
                        .drops = event.contains("dropped"),
                        .choices = event.value("choices", std::vector<std::uint32_t>())};
     if (event.contains("clock")) step.time = event["clock"].get<double>();
-    ToldStep told{.stimulus = step.stimulus, .node = step.node, .choices = step.choices};
+    ToldStep told{
+        .stimulus = step.stimulus, .node = step.node, .in_rounds = in_rounds_, .choices = step.choices};
     if (step.stimulus == Stimulus::message) read_arrival(event, step, told);
     if (step.stimulus == Stimulus::notice) read_noticing(event, told);
     if (event.contains("timer"))
@@ -334,6 +336,7 @@ class TraceReader::Parser {
   std::vector<double> link_weights_;
   std::vector<Sent> sent_;
   std::vector<std::size_t> noticed_;  ///< By node.
+  bool in_rounds_ = false;
   bool under_faults_ = false;
   bool ended_ = false;
   Trace trace_;

@@ -57,6 +57,7 @@ Json header(const TraceContext& context, const Instance& instance) {
             {"state", initial_values(protocol.show_state(initial))},
             {"port_state", initial_values(show(protocol.description().port, port))}};
   if (!election.parameters.empty()) json["options"]["params"] = parameters_json(election.parameters);
+  if (instance.assumes().synchronous) json["rounds"] = true;
   if (!protocol.description().timers.empty()) json["timers"] = protocol.description().timers;
   if (is_plain(instance)) return json;
   json["options"]["loss"] = options.loss;
