@@ -105,7 +105,7 @@ class ErasedGuest final : public Erased<Whole>, public GuestObjects {
 
  private:
   Guest& guest(const Memory& state) const {
-    return *static_cast<Guest*>(const_cast<void*>(Base::find_part(state, &type_tag<Guest>)));
+    return const_cast<Guest&>(*static_cast<const Guest*>(Base::find_part(state, &type_tag<Guest>)));
   }
 
   Host& host(const Memory& state) const { return guest(state).host({&run_, &search_}); }

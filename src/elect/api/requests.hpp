@@ -214,7 +214,8 @@ struct StepRequest : ElectionRequest {
   void options(auto&& option) {
     ElectionRequest::options(all_but({"--delay", "--faults", "--until"}, option));
     option({"--trial", "I", "With the identities and draws of trial I (0)"}, trial);
-    option({"--timing", "MODE", "When timers are enabled, as in check (async)", {.choices = "async,sync"}}, timing);
+    option({"--timing", "MODE", "When timers are enabled, as in check (async)", {.choices = "async,sync"}},
+           timing);
   }
 };
 
