@@ -51,7 +51,9 @@ TEST(Algorithms, TheReductionChangesNoResultAndSampledRunsFallWithinIt) {
       for (const char* delay : {"0", "1", "exp:0.1", "exp:10", "uniform:0,1"}) {
         Scenario scenario = *election.scenario;
         scenario.delay = DelayModel::parse(delay);
-        const Outcome run = election.plan.make_engine(std::make_shared<const Scenario>(scenario))->run(0);
+        Election delayed = election;
+        delayed.scenario = std::make_shared<const Scenario>(scenario);
+        const Outcome run = run_election(delayed, 0).outcome;
         ASSERT_EQ(run.failure, std::nullopt);
         EXPECT_LE(run.messages, result.most_messages);
         EXPECT_GE(run.messages, result.fewest_messages);

@@ -99,9 +99,9 @@ def test_steady_keeps_its_promise_on_every_connected_network(elect, nodes, fault
 
 
 def test_lockstep_covers_only_some_schedules_and_says_so(elect):
-    # On a ring of three, a node hears of the best claim from its owner first only if no message is slow.
-    every, some = (elect.json("check", "ring:3", "-a", "steady", "--seed", 1, *more) for more in ([], ["--lockstep"]))
-    assert every["messages"]["min"] <= some["messages"]["min"] <= some["messages"]["max"] < every["messages"]["max"]
+    # If the best wave is fast, nodes skip the lesser ones. If it is slow, those spread further.
+    every, some = (elect.json("check", "ring:5", "-a", "steady", "--seed", 1, *more) for more in ([], ["--lockstep"]))
+    assert every["messages"]["min"] < some["messages"]["min"] <= some["messages"]["max"] < every["messages"]["max"]
     assert ("lockstep" in every["verdict"], "lockstep" in some["verdict"]) == (False, True)
 
 

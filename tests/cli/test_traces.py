@@ -89,8 +89,9 @@ def test_a_run_with_faults_is_replayed_step_for_step(elect, faults):
 
 
 def test_a_counterexample_under_faults_is_replayed_as_it_was_found(elect):
-    # With these draws, the shared identity does no harm until a fault comes.
-    found = elect("check", "path:3", "--faults", 1, "--ids", "0,1,0", "--seed", 2, "--trace", "t.jsonl")
+    # Node 1 all but surely wins, so the shared identity does no harm until a fault comes.
+    weights = elect.write("weights.csv", "0,1\n1,1e9\n2,1\n")
+    found = elect("check", "path:3", "--faults", 1, "--ids", "0,1,0", "--weights", weights, "--trace", "t.jsonl")
     again = elect("replay", "t.jsonl")
     assert (found.returncode, again.returncode, again.stderr) == (1, 1, "")
     assert again.stdout[again.stdout.index("Identities") :] in found.stdout

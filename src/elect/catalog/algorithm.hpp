@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,7 +44,8 @@ struct Algorithm {
   std::vector<ParameterValue> parameters;  ///< With their defaults.
 
   std::function<Plan(const Request&)> plan;
-  Algorithm (*under_faults)() = nullptr;  ///< The algorithm that its name means under faults and loss.
+  std::shared_ptr<const Algorithm>
+      under_faults;  ///< What its name means under faults and loss, if not itself.
 };
 
 }  // namespace elect

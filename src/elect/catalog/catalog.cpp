@@ -51,8 +51,6 @@ void set_troubles(const ElectionOptions& options, Scenario& scenario) {
 
 Election prepare(const Algorithm& algorithm, const std::shared_ptr<const Network>& network,
                  const Shape& shape, const ElectionOptions& options) {
-  if (algorithm.under_faults != nullptr && (!options.faults.empty() || options.loss != 0))
-    return prepare(algorithm.under_faults(), network, shape, options);
   refuse_ignored(std::array{&algorithm}, options);
   require_connected(*network, shape);
   Scenario scenario{
@@ -114,10 +112,16 @@ const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name) {
   throw InputError("there is no algorithm '{}'; choose from {}", name, fmt::join(names, ", "));
 }
 
+const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name,
+                                const ElectionOptions& options) {
+  const Algorithm& named = find_algorithm(catalog, name);
+  return named.under_faults && (!options.faults.empty() || options.loss != 0) ? *named.under_faults : named;
+}
+
 Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Network>& network,
                           const ElectionOptions& options) {
   const Shape shape = recognise(*network);
-  Election election = prepare(find_algorithm(catalog, options.algorithm), network, shape, options);
+  Election election = prepare(find_algorithm(catalog, options.algorithm, options), network, shape, options);
   if (const auto broken = broken_assumptions(election); !broken.empty())
     throw InputError("{}", broken.front());
   return election;
@@ -128,7 +132,7 @@ Election prepare_for_check(const Catalog& catalog, const std::shared_ptr<const N
   ElectionOptions bounded = options;
   if (options.initiators.is_any())
     bounded.initiators = InitiatorsOption();  // The bound for all holds for any.
-  return prepare(find_algorithm(catalog, options.algorithm), network, recognise(*network), bounded);
+  return prepare(find_algorithm(catalog, options.algorithm, options), network, recognise(*network), bounded);
 }
 
 std::vector<Applicability> applicable_algorithms(const Catalog& catalog,

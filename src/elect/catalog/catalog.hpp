@@ -21,6 +21,10 @@ std::uint64_t fresh_seed();
 
 const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name);
 
+/// The same, but under the options' faults or loss a name may mean another algorithm.
+const Algorithm& find_algorithm(const Catalog& catalog, std::string_view name,
+                                const ElectionOptions& options);
+
 /// Checks the options against the network and the algorithm's assumptions; throws an InputError.
 Election prepare_election(const Catalog& catalog, const std::shared_ptr<const Network>& network,
                           const ElectionOptions& options);

@@ -88,7 +88,9 @@ Exit Networks::for_each(api::NetworkRequest& request, const std::function<Exit()
 Exit Networks::for_each_election(const Program& program, api::ElectionRequest& request,
                                  const std::function<Exit()>& act) {
   // A wrong name or option is one error, not one for each graph.
-  refuse_ignored(std::array{&find_algorithm(program.catalog, request.election.algorithm)}, request.election);
+  std::vector meanings{&find_algorithm(program.catalog, request.election.algorithm)};
+  if (meanings[0]->under_faults) meanings.push_back(meanings[0]->under_faults.get());
+  refuse_ignored(meanings, request.election);
   if (!request.election.seed) request.election.seed = fresh_seed();
   return for_each(request, act);
 }

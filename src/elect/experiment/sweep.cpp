@@ -49,11 +49,13 @@ std::vector<DelayOption> list_delays(const SweepOptions& options) {
 }
 
 std::vector<const Algorithm*> list_algorithms(const Catalog& catalog, const SweepOptions& options) {
-  if (options.algorithms.empty()) return {&find_algorithm(catalog, options.election.algorithm)};
+  if (options.algorithms.empty())
+    return {&find_algorithm(catalog, options.election.algorithm, options.election)};
   std::vector<std::string> names;
   std::vector<const Algorithm*> algorithms;
   for (const std::string& name : options.algorithms)
-    add_once(names, algorithms.emplace_back(&find_algorithm(catalog, name))->name, "--algorithm");
+    add_once(names, algorithms.emplace_back(&find_algorithm(catalog, name, options.election))->name,
+             "--algorithm");
   return algorithms;
 }
 

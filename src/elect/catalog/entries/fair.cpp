@@ -32,7 +32,7 @@ Algorithm fair_algorithm() {
           .bound = "N + D - 1 on a tree; 2E more on a polyominoid; elsewhere kkm's and 3(N - 1)",
           .reads = {.identities = true, .traversal = true, .weights = true, .rate = true, .lifetimes = true},
           .plan = plan_fair,
-          .under_faults = steady_algorithm};
+          .under_faults = std::make_shared<const Algorithm>(steady_algorithm())};
 }
 
 }  // namespace elect
