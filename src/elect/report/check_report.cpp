@@ -98,7 +98,15 @@ std::string good_verdict(const Election& election, const CheckOptions& options, 
     text += fmt::format("{} {} with exactly one leader, known to all", runs,
                         result.cut ? "that ends does so" : "ends");
   } else {
-    text += fmt::format("{} keeps this: {}", runs, describe(specification));
+    // A run that is cut off shows nothing of what holds from some moment on.
+    Specification kept, open;
+    for (const Property& property : specification.properties()) {
+      Specification& part = result.cut && property.when == Property::When::eventually_always ? open : kept;
+      part = part && property;
+    }
+    text +=
+        kept.properties().empty() ? "no node fails" : fmt::format("{} keeps this: {}", runs, describe(kept));
+    if (!open.properties().empty()) text += "; NOT checked: " + describe(open);
   }
   if (result.overrun_chance > 0) {
     return text +

@@ -72,7 +72,7 @@ std::string cycle_failure(const Instance& instance, std::span<const ScheduledSte
   for (std::size_t next = start; next < schedule.size() && !instance.specification().must_end(); ++next) {
     run.take(schedule[next]);
     if (const auto failure = run.failure_at_end())
-      return fmt::format("{}, and after step {} {}", cycle, next + 1, *failure);
+      return fmt::format("{}, and after step {}, {}", cycle, next + 1, *failure);
   }
   return "the run need never end: " + cycle;
 }
