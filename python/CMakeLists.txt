@@ -5,7 +5,7 @@ find_package(Boost REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(elect_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 elect_compile_by_folder(elect_python ${sources})
-target_link_libraries(elect_python PRIVATE elect_api Boost::headers)
+target_link_libraries(elect_python PRIVATE elect_api elect_live Boost::headers)
 target_compile_definitions(elect_python PRIVATE ELECT_VERSION="${PROJECT_VERSION}")
 
 # With links to the Python files beside the module, this folder of the build is a place to import from.

@@ -22,7 +22,7 @@ elect_tests(elections elect_experiment hwy::hwy)
 elect_tests(checker elect_report)
 find_package(fmt REQUIRED)
 elect_tests(link elect::core fmt::fmt)
-elect_tests(live elect_live elect_catalog)
+elect_tests(live elect_live elect_io)
 
 elect_tests(firmware elect::firmware elect::core)
 # The 10,000 runs spend much of their time in the simulated cables.

@@ -10,6 +10,7 @@ Each function does what the command of that name does, and takes its options as 
 from elect._commands import check, exact, run, sweep, trials
 from elect._core import NodeView
 from elect._core import version as __version__
+from elect._member import LinkStatus, Member, MemberStatus
 from elect._network import Network, load
 from elect._notes import Note
 from elect._results import Check, Exact, Run, Sweep, Trials
@@ -30,7 +31,10 @@ __all__ = [
     "Check",
     "Exact",
     "Letter",
+    "LinkStatus",
     "Look",
+    "Member",
+    "MemberStatus",
     "Network",
     "Node",
     "NodeView",

@@ -7,6 +7,7 @@
 #include "elect/support/error.hpp"
 #include "graph.hpp"
 #include "keywords.hpp"
+#include "member.hpp"
 #include "protocol/node.hpp"
 #include "protocol/protocol.hpp"
 #include "protocol/specification.hpp"
@@ -42,4 +43,5 @@ NB_MODULE(_core, module) {
   bind_node(module);
   bind_specification(module);
   bind_stepper(module);
+  bind_member(module);
 }

@@ -171,6 +171,8 @@ def test_the_example():
     assert sorted(re.findall(r"leads (\d+)", text)) == ["1", "11", "2"]
 
 
-def test_the_manual_and_the_docstring():
+def test_the_manual_and_the_docstring(command, monkeypatch):
+    monkeypatch.chdir(command.folder)
+    command("key", "member.key")
     for results in (doctest.testfile(ROOT / "docs/python.md", module_relative=False), doctest.testmod(elect)):
         assert results.attempted > 0 and results.failed == 0

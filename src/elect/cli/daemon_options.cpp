@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "elect/cli/signals.hpp"
+#include "elect/live/lease/short_lease.hpp"
 #include "elect/support/error.hpp"
 
 namespace elect::cli {
@@ -86,12 +87,7 @@ bool complete(live::DaemonOptions& daemon, const std::vector<std::string>& argum
     if (!exclusive && is_given(option))
       throw InputError("{} has no effect without voters; add --voters, or leave it out", option);
   }
-  // A short lease is of no use unless a leader that has died is missed as soon.
-  if (node.lease && !is_given("--timeout")) {
-    if (!is_given("--heartbeat"))
-      node.heartbeat = std::clamp(*node.lease / 4, live::Duration(1), node.heartbeat);
-    node.timeout = std::min(node.timeout, std::max(*node.lease, 2 * node.heartbeat));
-  }
+  if (!is_given("--timeout")) live::fit_timeout_to_lease(node, is_given("--heartbeat"));
   daemon.executor = {"/proc/self/exe", "release"};
   return exclusive;
 }

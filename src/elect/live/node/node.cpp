@@ -63,6 +63,7 @@ class Node::Runner {
     finish_term();
     participant_->stop();
     links.join();
+    links_ended_ = true;
     attempt([this] { abdicate(); });
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -85,8 +86,10 @@ class Node::Runner {
         std::make_shared<std::packaged_task<Result()>>([this, work] { return work(*participant_); });
     std::future<Result> result = task->get_future();
     participant_->post([task] { (*task)(); });
-    if (result.wait_for(std::chrono::seconds(10)) != std::future_status::ready)
-      throw InputError("the node is not running");
+    const auto deadline = Clock::now() + std::chrono::seconds(10);
+    while (result.wait_for(Duration(10)) != std::future_status::ready) {
+      if (links_ended_ || Clock::now() >= deadline) throw InputError("the node is not running");
+    }
     return result.get();
   }
 
@@ -254,7 +257,7 @@ class Node::Runner {
   std::uint32_t min_members_;
   Callbacks callbacks_;
   Descriptor bell_{or_throw(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "cannot start a node")};
-  std::atomic<bool> has_run_ = false;
+  std::atomic<bool> has_run_ = false, links_ended_ = false;
   std::atomic<std::uint32_t> members_led_ = 0;  ///< By the protocol's latest report; 0 unless it leads.
   std::uint64_t last_epoch_ = 0;                ///< Belongs to the links' thread until that ends.
   std::uint64_t last_term_ = 0;                 ///< Likewise.
