@@ -6,7 +6,7 @@ if(TARGET elect_mpi)
   list(APPEND CPACK_COMPONENTS_ALL mpi)
 endif()
 
-set(CPACK_PACKAGE_CONTACT "The elect authors")
+set(CPACK_PACKAGE_CONTACT "The elect authors <elect@example.org>") # Debian demands an address, and there is none.
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/deb)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/deb_layout.cmake)

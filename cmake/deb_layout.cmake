@@ -8,9 +8,14 @@ file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 file(READ ${share}/doc/elect/LICENSE licence)
 file(READ ${share}/doc/elect/NOTICES notices)
 file(REMOVE ${share}/doc/elect/NOTICES)
+string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
 foreach(component IN LISTS CPACK_COMPONENTS_ALL)
   string(REPLACE -command "" name elect-${component})
-  file(WRITE ${stage}/${component}/usr/share/doc/${name}/copyright "${licence}\n${notices}")
+  set(doc ${stage}/${component}/usr/share/doc/${name})
+  file(WRITE ${doc}/copyright "${licence}\n${notices}")
+  file(WRITE ${doc}/changelog "elect (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
+    "  * See /usr/share/doc/elect/CHANGELOG.md.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${now}\n")
+  execute_process(COMMAND gzip -9n ${doc}/changelog COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
 # Whatever the builder's umask is.

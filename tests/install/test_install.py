@@ -123,6 +123,9 @@ def test_the_debian_packages(tmp_path):
     assert "libopenmpi" in depends["elect-mpi"]
     assert "gnuplot" in run("dpkg-deb", "--field", packages["elect"], "Recommends")
 
+    if "ELECT_VERIFY" in os.environ:  # It takes most of a minute.
+        run("lintian", "--fail-on", "error", *packages.values())
+
     usr = tmp_path / "root/usr"
     for name, path in packages.items():
         for line in run("dpkg-deb", "--contents", path).splitlines():
