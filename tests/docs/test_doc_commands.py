@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 from live.live_nodes import Lab
-from not_run import COVERED, DOCTESTS, UNCOVERED
+from not_run import COVERED, DOCTESTS, FOLLOWED, UNCOVERED
 from pages import PAGES, ROOT, blocks, command_lines, commands
 from reader import Reader, assert_shows, is_plain
 
 TUTORIAL = "docs/tutorial.md"
 RUNNABLE = {"sh", "console", "python"}
-NOT_COMMANDS = {"c", "cpp", "cmake", "csv", "diff", "json", "text"}
+NOT_COMMANDS = {"c", "cpp", "cmake", "csv", "diff", "json", "text", "toml"}
 NOT_RUN = COVERED | UNCOVERED
 
 
@@ -27,17 +27,20 @@ def reader(elect):
 @pytest.mark.parametrize("page", PAGES)
 def test_no_command_is_overlooked(page):
     assert {language for language, _ in blocks(page)} <= RUNNABLE | NOT_COMMANDS
-    assert [line for line in command_lines(page) if line not in NOT_RUN and not is_plain(line)] == []
+    if page not in FOLLOWED:
+        assert [line for line in command_lines(page) if line not in NOT_RUN and not is_plain(line)] == []
 
 
 def test_the_exceptions_are_current():
     assert set(NOT_RUN) - {line for page in PAGES for line in command_lines(page)} == set()
-    for test in {*COVERED.values(), *DOCTESTS.values()}:
+    for test in {*COVERED.values(), *DOCTESTS.values(), *FOLLOWED.values()}:
         file, name = test.split("::")
         assert f"def {name}(" in (ROOT / file).read_text()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL and RUNNABLE & set(dict(blocks(page)))])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page not in {TUTORIAL, *FOLLOWED} and RUNNABLE & set(dict(blocks(page)))]
+)
 def test_the_page_can_be_followed(reader, page):
     printed = None
     for language, text in blocks(page):
