@@ -9,6 +9,7 @@ from functools import partial
 from statistics import median
 
 from checking import check
+from exclusive import exclusive
 from live import live, rough
 from loading import formats, load
 from measure import BUILD, ELECT, Measurement, fastest_of_each, measure
@@ -101,6 +102,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
         replay,
         live,
         rough,
+        exclusive,
         python,
         python_protocol,
         firmware,
