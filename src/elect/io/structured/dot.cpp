@@ -95,7 +95,15 @@ void read_position(std::string_view position, NodeIndex node, NetworkBuilder& bu
   }
 }
 
-void read_node(Agraph_t* graph, Agnode_t* node, const Source& source, NetworkBuilder& builder) {
+/// In alphabetical order.
+std::vector<Agsym_t*> attribute_keys(Agraph_t* graph, int kind) {
+  std::vector<Agsym_t*> keys;
+  for (Agsym_t* key = nullptr; (key = agnxtattr(graph, kind, key)) != nullptr;) keys.push_back(key);
+  return keys;
+}
+
+void read_node(Agnode_t* node, const std::vector<Agsym_t*>& keys, const Source& source,
+               NetworkBuilder& builder) {
   const std::string name = agnameof(node);
   // cgraph keeps no places, so those of the two faults that are left are searched for.
   if (name.starts_with('%'))
@@ -104,7 +112,7 @@ void read_node(Agraph_t* graph, Agnode_t* node, const Source& source, NetworkBui
   const Offset at = name.empty() ? source.text().find("\"\"") : 0;
   const NodeIndex index = builder.declare_node(name, at);
   // Attributes come in alphabetical order, so x and y override pos.
-  for (Agsym_t* key = nullptr; (key = agnxtattr(graph, AGNODE, key)) != nullptr;) {
+  for (Agsym_t* key : keys) {
     const std::string_view title = key->name, value = agxget(node, key);
     if (title == "pos") {
       read_position(value, index, builder);
@@ -125,12 +133,14 @@ void read_dot(const Source& source, NetworkBuilder& builder) {
   Agraph_t* const graph = owner.get();
   if (graph == nullptr) return;
 
+  const std::vector<Agsym_t*> node_keys = attribute_keys(graph, AGNODE),
+                              edge_keys = attribute_keys(graph, AGEDGE);
   std::vector<NodeIndex> index_by_sequence;
   std::vector<std::pair<std::uint32_t, Agedge_t*>> edges_by_sequence;
   for (Agnode_t* node = agfstnode(graph); node != nullptr; node = agnxtnode(graph, node)) {
     index_by_sequence.resize(AGSEQ(node) + 1);
     index_by_sequence.back() = builder.node_count();
-    read_node(graph, node, source, builder);
+    read_node(node, node_keys, source, builder);
     for (Agedge_t* edge = agfstout(graph, node); edge != nullptr; edge = agnxtout(graph, edge)) {
       edges_by_sequence.emplace_back(std::uint32_t{AGSEQ(edge)}, edge);
     }
@@ -139,8 +149,7 @@ void read_dot(const Source& source, NetworkBuilder& builder) {
   std::ranges::sort(edges_by_sequence);
   for (const auto& [sequence, edge] : edges_by_sequence) {
     builder.link(index_by_sequence[AGSEQ(agtail(edge))], index_by_sequence[AGSEQ(aghead(edge))], 0);
-    for (Agsym_t* key = nullptr; (key = agnxtattr(graph, AGEDGE, key)) != nullptr;)
-      builder.set_link_property(key->name, agxget(edge, key));
+    for (Agsym_t* key : edge_keys) builder.set_link_property(key->name, agxget(edge, key));
   }
   builder.prefer_labels(NetworkBuilder::on_clash);
 }

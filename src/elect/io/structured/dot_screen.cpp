@@ -48,7 +48,9 @@ class DotScreen {
     bool continues = false;
   };
 
-  bool looking_at(std::string_view token) const { return text_.substr(next_).starts_with(token); }
+  bool looking_at(std::string_view token) const {
+    return next_ < text_.size() && text_[next_] == token[0] && text_.substr(next_).starts_with(token);
+  }
 
   bool take(std::string_view token) {
     if (!looking_at(token)) return false;
