@@ -62,13 +62,10 @@ Ending run_once(const std::string& flaw) {
   const Election election = prepare_election(
       {own_algorithm<Greatest>()}, std::make_shared<const Network>(load_network("clique:3").network),
       {.ids = "5,9,7", .params = {"flaw=" + flaw}});
-  Cluster cluster(election.network(),
-                  {.once = true,
-                   .deadline = Duration(60'000),
-                   .election = std::make_shared<const Instance>(election.instance(0)),
-                   .serve = [](const DaemonOptions& options) {
-                     Daemon(options, [](std::string_view) { return std::string(); }).run();
-                   }});
+  Cluster cluster(election.network(), {.once = true,
+                                       .deadline = Duration(60'000),
+                                       .election = std::make_shared<const Instance>(election.instance(0)),
+                                       .serve = [](const DaemonOptions& options) { Daemon(options).run(); }});
   std::string events;
   const Cluster::End end =
       cluster.run({[&](std::string_view line) { events += line; }, [](std::string_view) {}});
