@@ -52,14 +52,6 @@ class LinkedHost : public Participant, protected Switchboard::Client {
   }
 
  protected:
-  LinkedHost(const NodeOptions& options, Observer observer, Port spare_ports, Protocol protocol = {})
-      : options_(options),
-        observer_(std::move(observer)),
-        id_{system_random<decltype(NodeId::random)>(), Name::of(options.name)},
-        board_(options, id_, spare_ports, *this),
-        protocol_(std::move(protocol)),
-        endpoints_(board_.degree()) {}
-
   auto station() { return link::Station<Protocol, Host>(static_cast<Host&>(*this)); }
   link::Milliseconds now() const { return wrapped(board_.now()); }
 
@@ -91,6 +83,16 @@ class LinkedHost : public Participant, protected Switchboard::Client {
   Switchboard board_;
 
  private:
+  friend Host;
+
+  LinkedHost(const NodeOptions& options, Observer observer, Port spare_ports, Protocol protocol = {})
+      : options_(options),
+        observer_(std::move(observer)),
+        id_{system_random<decltype(NodeId::random)>(), Name::of(options.name)},
+        board_(options, id_, spare_ports, *this),
+        protocol_(std::move(protocol)),
+        endpoints_(board_.degree()) {}
+
   static link::Milliseconds wrapped(Duration time) { return static_cast<link::Milliseconds>(time.count()); }
 
   Protocol protocol_;
