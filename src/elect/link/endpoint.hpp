@@ -107,7 +107,7 @@ class Endpoint {
     return place;
   }
 
-  [[gnu::noinline]] Change tick(auto& host, Port port, Milliseconds now) {
+  Change tick(auto& host, Port port, Milliseconds now) {
     if (state_ == State::no_carrier) return Change::none;
     if (overflowed_) return break_off(host, port, Cause::backlog, now);
     if (now - written_at_ >= period(host.timing())) owes_frame_ = true;
@@ -118,24 +118,10 @@ class Endpoint {
   }
 
   /// Writes what is due, as far as the host has room.
-  [[gnu::noinline]] void transmit(auto& host, Port port, Milliseconds now) {
+  void transmit(auto& host, Port port, Milliseconds now) {
     if (is_up() && !paused_ && (delivery_.request_missing() || delivery_.owes_acknowledgement()))
       owes_frame_ = true;
-    while (has_to_write()) {
-      const Bytes message = delivery_.outbox.next();
-      if (!host.has_room(port, frame_overhead + (is_up() ? message_offset + message.size() : hello_size))) {
-        // Sooner than the neighbour's timeout, which would hide the cause.
-        if (now - written_at_ > (host.timing().heartbeat + host.timing().timeout) / 2)
-          tell(host, port, {Cause::queue_full});
-        return;
-      }
-      FrameWriter<capacity> writer;
-      std::uint8_t* end =
-          is_up() ? put_session(writer.content(), message) : put_hello(writer.content(), host);
-      owes_frame_ = false;
-      written_at_ = now;
-      host.write(port, writer.frame(writer.seal(end)));
-    }
+    if (has_to_write()) write_frames(host, port, now);
   }
 
   Milliseconds due_in(const Timing& timing, Milliseconds now) const {
@@ -164,6 +150,24 @@ class Endpoint {
   }
 
   bool has_to_write() const { return owes_frame_ || !delivery_.outbox.next().empty(); }
+
+  [[gnu::noinline]] void write_frames(auto& host, Port port, Milliseconds now) {
+    while (has_to_write()) {
+      const Bytes message = delivery_.outbox.next();
+      if (!host.has_room(port, frame_overhead + (is_up() ? message_offset + message.size() : hello_size))) {
+        // Sooner than the neighbour's timeout, which would hide the cause.
+        if (now - written_at_ > (host.timing().heartbeat + host.timing().timeout) / 2)
+          tell(host, port, {Cause::queue_full});
+        return;
+      }
+      FrameWriter<capacity> writer;
+      std::uint8_t* end =
+          is_up() ? put_session(writer.content(), message) : put_hello(writer.content(), host);
+      owes_frame_ = false;
+      written_at_ = now;
+      host.write(port, writer.frame(writer.seal(end)));
+    }
+  }
 
   [[gnu::noinline]] std::uint8_t* put_session(std::uint8_t* out, Bytes message) {
     out = wire::put(wire::put(out, FrameType::session), delivery_.stamp(session(nonce_, their_nonce_)));
