@@ -87,7 +87,7 @@ FURTHER_CHECKS = [
     (3, 2, "--lockstep"),
     (4, 1, "--fault-kinds down,crash,rotate,resign,reelect"),
 ]
-CONNECTED_GRAPHS = {1: 1, 2: 1, 3: 2, 4: 6, 5: 21}  # OEIS A001349
+CONNECTED_GRAPHS = {1: 1, 2: 1, 3: 2, 4: 6}  # OEIS A001349
 
 
 @pytest.mark.parametrize("nodes, faults, options", CHECKS + FURTHER_CHECKS * FURTHER)
@@ -96,6 +96,14 @@ def test_steady_keeps_its_promise_on_every_connected_network(elect, nodes, fault
     words = ["--faults", faults, "--seed", 1, *options.split()]
     results = elect.json_lines("check", "-", "--format", "graph6", *words, stdin=graphs)
     assert [result["ok"] and result["complete"] for result in results] == [True] * CONNECTED_GRAPHS[nodes]
+
+
+@pytest.mark.skipif(not FURTHER, reason="set ELECT_VERIFY")
+def test_steady_keeps_it_under_every_schedule_of_a_partition_of_four_nodes_with_few_links(elect):
+    graphs = subprocess.run(["nauty-geng", "-cq", "4", "3:4"], capture_output=True, check=True).stdout
+    words = ["--faults", 1, "--fault-kinds", "partition", "--seed", 1]
+    results = elect.json_lines("check", "-", "--format", "graph6", *words, stdin=graphs)
+    assert [result["ok"] and result["complete"] for result in results] == [True] * 4
 
 
 def test_lockstep_covers_only_some_schedules_and_says_so(elect):

@@ -59,8 +59,7 @@ std::vector<NodeIndex> parts_after(const Network& network, const std::vector<Fau
 }
 
 /// Holds a run to the promise of stability, from what its nodes report. The protocol's specification trusts
-/// only links that never failed; this also trusts any that has been up since a moment with no message under
-/// way.
+/// only links that never failed; this also trusts any that has been up since the network was last at rest.
 class StabilityWatch {
  public:
   StabilityWatch(const Instance& instance, std::uint32_t min_members)
@@ -80,12 +79,16 @@ class StabilityWatch {
     if (seen.step.wipes()) node = {node.state};
     if (seen.step.notice != nullptr && seen.step.notice->kind == FaultNotice::Kind::down)
       node.trusted.erase(seen.step.notice->port);
+    if (seen.what.stimulus == Stimulus::timer) node.timers.erase(seen.what.timer);
     under_way_ -= seen.what.stimulus == Stimulus::message ? 1 : 0;
     for (const Action& action : seen.step.turn.actions) {
       under_way_ += std::holds_alternative<action::Send>(action) ? 1 : 0;
+      if (const auto* set = std::get_if<action::SetTimer>(&action)) node.timers.insert(set->timer);
+      if (const auto* cancel = std::get_if<action::CancelTimer>(&action)) node.timers.erase(cancel->timer);
       if (const auto* stand = std::get_if<action::Stand>(&action)) judge(seen.node, stand->standing);
     }
-    if (under_way_ == 0 && seen.what.stimulus == Stimulus::message) trust_links();
+    const auto is_idle = [](const Node& each) { return each.state != nullptr && each.timers.empty(); };
+    if (under_way_ == 0 && std::ranges::all_of(nodes_, is_idle)) trust_links();
   }
 
  private:
@@ -94,17 +97,21 @@ class StabilityWatch {
     Standing<Identity> standing{};
     Standing<Identity> last_led{};  ///< The last that named a leader.
     std::set<Port> trusted{};
+    std::set<TimerId> timers{};
   };
 
+  /// Not while the two ends of some link disagree: a round may then be waiting for a node that is gone.
   void trust_links() {
+    std::vector<std::pair<NodeIndex, Port>> up;
     for (NodeIndex node = 0; node < nodes_.size(); ++node) {
       for (Port port = 0; port < network_.degree(node); ++port) {
         const auto [other, back] = network_.links(node)[port];
         const LinkSession session = nodes_[node].state->session(port);
-        if (session != no_session && session == nodes_[other].state->session(back))
-          nodes_[node].trusted.insert(port);
+        if (session != nodes_[other].state->session(back)) return;
+        if (session != no_session) up.emplace_back(node, port);
       }
     }
+    for (const auto& [node, port] : up) nodes_[node].trusted.insert(port);
   }
 
   bool reaches(NodeIndex from, NodeIndex to, std::set<NodeIndex>&& seen) const {
@@ -115,6 +122,10 @@ class StabilityWatch {
     });
   }
 
+  NodeIndex find(Identity identity) const {
+    return std::ranges::find(instance_.identities, identity) - instance_.identities.begin();
+  }
+
   void judge(NodeIndex index, const Standing<Identity>& now) {
     Node& node = nodes_[index];
     const Standing<Identity> before = std::exchange(node.standing, now);
@@ -123,14 +134,11 @@ class StabilityWatch {
     if (names_one && now.epoch < node.last_led.epoch + (now.leader != node.last_led.leader ? 1 : 0))
       failure = fmt::format("the epoch of node {} does not rise", index);
     if (names_one) node.last_led = now;
-    if (now.role == Role::leader && before.role == Role::leader) sitting_.emplace(now.leader, now.epoch);
     if (before.role != Role::follower) return;
     changes_survived += names_one && now.leader == before.leader ? 1 : 0;
-    if (names_one ? now.leader == before.leader || sitting_.contains({now.leader, now.epoch})
-                  : now.settled && now.members < min_members_)
-      return;
-    const NodeIndex leader =
-        std::ranges::find(instance_.identities, before.leader) - instance_.identities.begin();
+    if (names_one ? now.leader == before.leader : now.settled && now.members < min_members_) return;
+    const NodeIndex leader = find(before.leader);
+    if (names_one && !reaches(find(now.leader), leader, {})) return;  // Another part's leader has come.
     const Standing<Identity>& leaders = nodes_[leader].standing;
     if (leaders.role == Role::leader && leaders.epoch == before.epoch && reaches(index, leader, {}))
       failure = fmt::format("node {} gives up its leader {}", index, leader);
@@ -140,7 +148,6 @@ class StabilityWatch {
   const Network& network_;
   std::uint32_t min_members_;
   std::vector<Node> nodes_;
-  std::set<std::pair<Identity, EpochNumber>> sitting_;  ///< Terms in which a leader has won again.
   std::uint64_t under_way_ = 0;
 };
 
