@@ -78,7 +78,7 @@ class RelayedEnd:
     """One of the two sockets of a relayed connection. What it reads goes to its peer after the link's delay."""
 
     def __init__(self, relay: "Relay", link: Link, own: socket.socket, called: tuple[str, int], calls: bool) -> None:
-        self.is_blocked = lambda: link.blocks(called, calls)
+        self.is_blocked: Callable[[], bool] = lambda: link.blocks(called, calls)
         self.relay, self.link, self.socket, self.peer = relay, link, own, self
         self.under_way: deque[tuple[float, bytes]] = deque()
         own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

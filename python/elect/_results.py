@@ -89,6 +89,8 @@ class _Election(_Result):
     edges: int
     seed: int
     message_bound: int | None
+    params: dict[str, bool | int | float]
+    """Only if the algorithm has any."""
 
 
 class _Verdict(_Election):

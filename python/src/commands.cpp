@@ -41,6 +41,17 @@ struct DictFacts {
   void operator()(const char* key, const std::string& text) { dict[key] = to_str(text); }
   void operator()(const char* key, NodeFact node) { dict[key] = graph.node(node.index); }
 
+  void operator()(const char* key, const std::vector<ParameterValue>& parameters) {
+    using Type = ParameterValue::Type;
+    const nb::dict by_name;
+    for (const ParameterValue& one : parameters) {
+      by_name[to_str(one.name)] = one.type == Type::flag    ? nb::cast(one.value != 0)
+                                  : one.type == Type::whole ? nb::cast(static_cast<std::int64_t>(one.value))
+                                                            : nb::cast(one.value);
+    }
+    dict[key] = by_name;
+  }
+
   void operator()(const char* key, const PhaseCounts& counts) {
     const nb::dict by_name;
     for (const auto& [name, values] : counts) by_name[name] = values;

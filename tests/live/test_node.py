@@ -22,7 +22,7 @@ def kinds(events):
 def test_survivors_replace_each_killed_leader(lab):
     names = "abcde"
     leader = lab.clique(names)
-    assert set(lab.nodes[leader].latest) == {"event", "node", "epoch", "leader", "members", "time", "pid"}
+    assert set(lab.nodes[leader].latest) == {"event", "node", "epoch", "leader", "members", "token", "time", "pid"}
     assert abs(lab.nodes[leader].latest["time"] - time.time()) < 600
     while len(names) > 1:
         epoch = lab.nodes[leader].latest["epoch"]

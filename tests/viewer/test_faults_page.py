@@ -73,7 +73,7 @@ def test_the_legend_and_ending_fit_the_run(viewer: Viewer, script: str, legend: 
 
 
 def test_a_counterexample_has_a_mark_for_each_notice(viewer: Viewer) -> None:
-    printed = viewer.open("check path:3 --faults 1 --ids 0,1,0 --trace t.jsonl", status=1)
+    printed = viewer.open("check ring:3 -a chang-roberts --faults 1 --trace t.jsonl", status=1)
     notices = (viewer.folder / "t.jsonl").read_text().count('"notice":')
     assert viewer.page.locator("#fault-marks button").count() == notices > 0
     assert "faults: " in viewer.text("#subtitle")

@@ -1,5 +1,6 @@
 #include "elect/cli/daemon_options.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <csignal>
@@ -21,6 +22,10 @@ Option program_option(const std::string& name, std::string help, live::CommandLi
 }  // namespace
 
 void serve_as_node(const live::DaemonOptions& options) {
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // What only holds a closed descriptor's place would fail each write of the job.
+    if ((fcntl(standard, F_GETFL) & O_PATH) != 0) dup2(Descriptor(open("/dev/null", O_RDWR)).get(), standard);
+  }
   // Tools that rotate logs send these to anything.
   for (const int signal : {SIGUSR1, SIGUSR2}) std::signal(signal, [](int /*signal*/) {});
   live::Daemon daemon(options);

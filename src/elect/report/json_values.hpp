@@ -37,6 +37,9 @@ struct JsonFacts {
 
   void operator()(const char* key, const auto& value) { object[key] = value; }
   void operator()(const char* key, NodeFact node) { object[key] = network.name(node.index); }
+  void operator()(const char* key, const std::vector<ParameterValue>& values) {
+    object[key] = parameters_json(values);
+  }
 
   void operator()(const char* key, const PhaseCounts& counts) {
     for (const auto& [name, values] : counts) object[key][name] = values;
@@ -51,7 +54,6 @@ struct JsonFacts {
 inline Json heading(const Election& election) {
   JsonFacts facts{election.network()};
   put_heading(election, facts);
-  if (!election.parameters.empty()) facts.object["params"] = parameters_json(election.parameters);
   return std::move(facts.object);
 }
 

@@ -32,6 +32,7 @@ void put_heading(const Election& election, auto&& put) {
   put("edges", election.network().edge_count());
   put("seed", election.scenario->seed);
   put("message_bound", election.message_bound());
+  if (!election.parameters.empty()) put("params", election.parameters);
 }
 
 /// For a run without faults.

@@ -52,7 +52,18 @@ struct LeaseNode {
 };
 
 VoterLists first_lists(const NodeOptions& options, const StateFile& file) {
-  return change_voters(options.reset_voters ? VoterLists() : file.stored().lists, options.voters);
+  const VoterLists& stored = file.stored().lists;
+  const bool resets = options.reset_voters && !std::ranges::is_permutation(stored.present, options.voters);
+  return change_voters(resets ? VoterLists() : stored, options.voters);
+}
+
+/// After a reset, the new voters may all have missed the last term of the old. So tokens leap past any that
+/// those can have reached.
+lease::Vote<RunId> first_vote(const VoterLists& lists, const StateFile& file) {
+  constexpr lease::Token leap = 1'000'000'000;
+  lease::Vote<RunId> vote = file.stored().vote;
+  if (file.stored().lists.established && !lists.established) vote.highest = (vote.highest / leap + 1) * leap;
+  return vote;
 }
 
 class LiveTenure final : public Tenure {
@@ -65,7 +76,7 @@ class LiveTenure final : public Tenure {
         electorate_(id, first_lists(options, file_), host_.log) {
     lease_.ports = host_.degree;
     lease_.shared.period = static_cast<double>(period_.count());
-    std::get<0>(lease_.protocol.durable()) = file_.stored().vote;
+    std::get<0>(lease_.protocol.durable()) = first_vote(electorate_.lists(), file_);
   }
 
   void start() override {
