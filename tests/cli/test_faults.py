@@ -145,3 +145,8 @@ def test_trials_under_faults_are_fair_among_those_who_are_left(elect):
     first = elect.json("run", "clique:4", "--faults", "500 crash 3", "--seed", 1)
     one = elect.json("trials", "clique:4", "--faults", "500 crash 3", "-n", 1, "--seed", 1)
     assert one["recovery_time"]["mean"] == first["recovery_time"]
+
+
+def test_a_script_may_reboot_the_node_that_it_crashed_as_the_leader(elect):
+    result = elect.json("trials", "clique:5", "--faults", "200 crash leader; 205 reboot 4", "-n", 200, "--seed", 1)
+    assert result["failures"] == 0

@@ -89,16 +89,19 @@ def test_a_frozen_daemons_job_is_dead_before_the_next_begins(crew, lab):
         node.crash()
 
 
-def test_the_kernel_ends_the_job_of_a_frozen_keeper_too(crew, lab):
+@pytest.mark.parametrize("blow", [signal.SIGSTOP, signal.SIGKILL], ids=["frozen with its daemon", "killed"])
+def test_a_job_outside_its_process_group_ends_whatever_befalls_the_keeper(crew, lab, blow):
+    crew.job = lab.script(f"setsid timeout 60 {crew.job} & wait")
     first = crew.start_all("abc")
     daemon = lab.nodes[first.node]
-    children = [
-        pid for task in Path(f"/proc/{daemon.pid}/task").iterdir() for pid in (task / "children").read_text().split()
-    ]
-    daemon.send_signal(signal.SIGSTOP)
-    os.kill(int(children[0]), signal.SIGSTOP)
+    tasks = Path(f"/proc/{daemon.pid}/task").iterdir()
+    (keeper,) = [pid for task in tasks for pid in (task / "children").read_text().split()]
+    if blow == signal.SIGSTOP:
+        daemon.send_signal(blow)
+    os.kill(int(keeper), blow)
     crew.record.running(but=first)
-    assert not is_running(children[0])
+    time.sleep(0.2)
+    assert not is_running(keeper)
 
 
 def test_the_keeper_of_a_killed_daemon_runs_the_loss_hook_and_frees_the_lease(crew, lab):
@@ -136,10 +139,11 @@ def test_nothing_runs_until_the_network_is_up_and_nothing_in_a_minority(crew, la
     crew.assert_idle()
 
 
-def test_tokens_increase_through_restarts_of_all_nodes(crew, lab):
-    for _ in range(2):
+@pytest.mark.parametrize("folders", [["same", "same"], ["lost", "new"]], ids=["kept", "lost"])
+def test_tokens_increase_through_restarts_of_all_nodes(crew, lab, folders):
+    for folder in folders:
         for name in "abc":
-            crew.start(name, "abc")
+            crew.start(name, "abc", state_dir=folder)
         term = crew.record.running()
         for node in lab.nodes.values():
             node.crash()
@@ -176,9 +180,20 @@ def test_a_group_that_has_met_a_rival_holder_does_not_lead_once_it_is_cut_off(cr
     term = crew.start_all("a", voters=["a"])
     rival = crew.start("b", "a", voters=["b"])
     rival.logs("a has other voters than this node's b")
-    crew.reload("b", neighbours="")
+    wait_for(lambda: "--reset-voters" in crew.ask("status", "b")["not_voting"])
+    rival.crash()
+    crew.start("b", "", voters=["b"])
     time.sleep(2 * LEASE)
     assert crew.record.terms == [term]
+
+
+def test_a_majority_leads_again_once_its_rival_has_its_voters(crew, lab):
+    term = crew.start_all("d")
+    for name in "abc":
+        crew.start(name, "abcd", voters=list("abc")).logs("d has other voters")
+    lab.nodes["d"].finish()
+    crew.start("d", "abc", "--reset-voters", voters=list("abc"))
+    assert crew.record.running(but=term).node in "abc"
 
 
 def test_a_node_without_voters_is_refused_with_the_way_out(crew, lab):

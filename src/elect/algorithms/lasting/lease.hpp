@@ -130,6 +130,17 @@ struct Lease {
     return {"asks again at once"};
   }
 
+  /// Has every node answer, for the host's sake. Nobody grants a token of 0.
+  Rule on_roll_call(auto& node) {
+    const Settings& settings = node.settings();
+    spread(node, no_port,
+           Request{.asker = node.identity(),
+                   .sequence = ++sequence,
+                   .rosters = {settings.rosters[0].digest, settings.rosters[1].digest},
+                   .remark = settings.remark});
+    return {"calls the roll"};
+  }
+
   Rule on_message(auto& node, Port in, const Request& request) {
     if (request.asker == node.identity() || !is_news(request)) return {"has seen it, drops it"};
     return spread(node, in, request);

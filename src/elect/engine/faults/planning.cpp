@@ -36,6 +36,7 @@ void add_script(Timeline& timeline, const Instance& instance, std::uint64_t mess
   };
   if (std::ranges::count_if(scenario.fault_choice->script, names_leader) > max_faults_of_the_leader)
     throw InputError("--faults: at most {} faults can name the leader", max_faults_of_the_leader);
+  const bool depends_on_leader = std::ranges::any_of(scenario.fault_choice->script, names_leader);
   for (Fault fault : scenario.fault_choice->script) {
     const auto refusal = [&](std::string_view cause) {
       return fmt::format("--faults: {} {}: {}", fault.time, describe(fault, instance.network()), cause);
@@ -50,9 +51,11 @@ void add_script(Timeline& timeline, const Instance& instance, std::uint64_t mess
             refusal(fmt::format("nobody leads at that time with seed {}; give a later one", scenario.seed)));
       std::ranges::replace(fault.nodes, Fault::leader, leader);
     }
+    // Whoever wrote the script could not know that this node would be the leader that crashed.
+    if (depends_on_leader && fault.kind == Fault::Kind::reboot && timeline.objection(fault))
+      fault.kind = Fault::Kind::boot;
     if (const auto objection = timeline.objection(fault)) {
-      if (std::ranges::any_of(scenario.fault_choice->script, names_leader))
-        throw ImpossibleFault(refusal(*objection));
+      if (depends_on_leader) throw ImpossibleFault(refusal(*objection));
       throw InputError("{}", refusal(*objection));
     }
     timeline.add(fault);

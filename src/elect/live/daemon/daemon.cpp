@@ -115,7 +115,6 @@ void Daemon::start_job(const Status& status) {
                  .stop_timeout = options_.stop_timeout};
   if (node.is_exclusive()) {
     job.variables.push_back(fmt::format("ELECT_TOKEN={}", status.token));
-    job.slack = node.lease_period() / 20;  // Half of what the holder leaves of a period.
     job.executor = options_.executor;
     job.will = node_.will();
   }

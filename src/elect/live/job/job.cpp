@@ -11,6 +11,7 @@
 
 #include "elect/live/clock.hpp"
 #include "elect/live/threads.hpp"
+#include "elect/live/transport/node_id.hpp"
 #include "elect/os/process.hpp"
 #include "elect/os/subprocess.hpp"
 #include "elect/support/error.hpp"
@@ -30,6 +31,20 @@ std::optional<KeeperReport> await_keeper(pid_t keeper, int lifeline) {
   // The first read fails if the keeper left orders unread.
   const auto receive = [&] { return recv(lifeline, &report, sizeof report, MSG_DONTWAIT) > 0; };
   return receive() || receive() ? std::optional(report) : std::nullopt;
+}
+
+/// Without their keeper, descendants that have left the process group can be told only by what they
+/// inherited. Returns whether it found any.
+bool kill_marked(const std::string& variable) {
+  bool found = false;
+  std::error_code gone;
+  for (const auto& process : std::filesystem::directory_iterator("/proc", gone)) {
+    const pid_t number = std::atoi(process.path().filename().c_str());
+    std::ifstream environment(process.path() / "environ");
+    for (std::string entry; number > 0 && std::getline(environment, entry, '\0');)
+      found = (entry == variable && kill(number, SIGKILL) == 0) || found;
+  }
+  return found;
 }
 
 bool is_executable_file(const std::string& path) {
@@ -88,7 +103,9 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
 Job::Job(JobOptions options, Observer observer)
     : options_(std::move(options)),
       observer_(std::move(observer)),
+      mark_(fmt::format("ELECT_TERM={:016x}", system_random<std::uint64_t>())),
       will_(or_throw(memfd_create("will", MFD_CLOEXEC), "cannot start the program")) {
+  options_.variables.push_back(mark_);
   replace_will(options_.will);
   keeper_ = start_keeper(options_);
   watcher_ = background_thread([this] { watch(); });
@@ -106,7 +123,7 @@ Job::Keeper Job::start_keeper(const JobOptions& options) const {
   const Descriptor keepers_end(ends[1]);
   const pid_t process = start_copy([&] {
     keep({on_gain.get(), program.get(), on_loss.get(), environment, options.stop_timeout, options.deadline,
-          options.slack, ends[1], executor.get(), will_.get()});
+          ends[1], executor.get(), will_.get()});
   });
   return {process, std::move(lifeline)};
 }
@@ -114,12 +131,12 @@ Job::Keeper Job::start_keeper(const JobOptions& options) const {
 void Job::watch() {
   using Ending = KeeperReport::Ending;
   const auto report = await_keeper(keeper_.process, keeper_.lifeline.get());
+  while (!report && kill_marked(mark_)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   if (!report && !options_.on_loss.empty()) {
     // As the program of a keeper of its own, which ends with it or with the time that it may take.
     const Keeper second = start_keeper({.program = options_.on_loss,
                                         .variables = options_.variables,
-                                        .deadline = since_boot() + options_.stop_timeout,
-                                        .slack = options_.stop_timeout});
+                                        .deadline = since_boot() + options_.stop_timeout});
     await_keeper(second.process, second.lifeline.get());
   }
   if (report && report->loss_status != 0)

@@ -20,7 +20,7 @@ struct JobOptions {
   Duration stop_timeout{};             ///< From TERM to KILL.
 
   // With a lease; see Charge.
-  Duration deadline = Duration::max(), slack{};
+  Duration deadline = Duration::max();
   CommandLine executor;
   std::string will;
 };
@@ -65,6 +65,7 @@ class Job {
 
   JobOptions options_;
   Observer observer_;
+  std::string mark_;  ///< A variable that only this term's processes have.
   Descriptor will_;
   Keeper keeper_;
   std::atomic<bool> stopping_ = false;

@@ -140,13 +140,13 @@ class Keeper {
     sigset_t child_ended;
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
-    sigevent fatal{};
-    fatal.sigev_notify = SIGEV_SIGNAL;
-    fatal.sigev_signo = SIGKILL;
+    sigevent thaw{};
+    thaw.sigev_notify = SIGEV_SIGNAL;
+    thaw.sigev_signo = SIGCONT;
     constexpr const char* no_start = "cannot keep the program";
     endings_ = or_throw(signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC), no_start);
     alarm_ = or_throw(timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC), no_start);
-    or_throw(timer_create(CLOCK_BOOTTIME, &fatal, &backstop_), no_start);
+    or_throw(timer_create(CLOCK_BOOTTIME, &thaw, &thaw_timer_), no_start);
     set_deadline(charge.deadline);
   }
 
@@ -177,8 +177,6 @@ class Keeper {
   int run(const CStrings& command) {
     Family family(command, charge_);
     while (family.tend()) {
-      if (expired_)
-        set_deadline(Duration::max());  // All have been killed, and the loss hook needs this process.
       wait(family.is_stopping() ? 10 : -1);
       if (orphaned_ || expired_) family.kill_now();
       if (stop_asked_) family.ask_to_stop();
@@ -196,13 +194,9 @@ class Keeper {
 
   void set_deadline(Duration deadline) {
     deadline_ = deadline;
-    const bool never = deadline == Duration::max();
-    const itimerspec soft = never ? itimerspec{} : moment(deadline);
-    // A deadline that has passed starts nothing, so it needs no backstop.
-    const itimerspec hard =
-        never || deadline <= since_boot() ? itimerspec{} : moment(deadline + charge_.slack);
-    timerfd_settime(alarm_, TFD_TIMER_ABSTIME, &soft, nullptr);
-    timer_settime(backstop_, TIMER_ABSTIME, &hard, nullptr);
+    const itimerspec time = deadline == Duration::max() ? itimerspec{} : moment(deadline);
+    timerfd_settime(alarm_, TFD_TIMER_ABSTIME, &time, nullptr);
+    timer_settime(thaw_timer_, TIMER_ABSTIME, &time, nullptr);
   }
 
   /// Until a child ends, an order comes or the deadline passes.
@@ -224,7 +218,7 @@ class Keeper {
 
   const Charge& charge_;
   int endings_ = -1, alarm_ = -1;
-  timer_t backstop_{};
+  timer_t thaw_timer_{};
   Duration deadline_{};
   bool stop_asked_ = false, orphaned_ = false, expired_ = false;
 };

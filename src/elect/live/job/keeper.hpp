@@ -27,9 +27,9 @@ struct Charge {
   const CStrings& environment;
   Duration stop_timeout;
 
-  /// The reading of `since_boot` at which all is killed; `Duration::max()` without a lease. If the keeper is
-  /// itself held up for `slack` more, the kernel kills it, and the program's process group with it.
-  Duration deadline, slack;
+  /// The reading of `since_boot` at which all is killed; `Duration::max()` without a lease. The kernel wakes
+  /// a keeper that is frozen then.
+  Duration deadline;
 
   int lifeline;  ///< A socket to the daemon.
 

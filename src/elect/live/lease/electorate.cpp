@@ -48,10 +48,8 @@ Electorate::Electorate(const NodeId& id, VoterLists lists, Log log)
     : id_(id), lists_(std::move(lists)), log_(std::move(log)) {}
 
 void Electorate::set_lists(VoterLists lists) {
-  if (lists.present != lists_.present) rival_.clear();
   lists_ = std::move(lists);
   calls_.clear();
-  unanimous_ = false;
 }
 
 lease::Rosters Electorate::rosters() const {
@@ -69,11 +67,11 @@ void Electorate::hear(const LiveLease::Request& request) {
   if (remark.bars == id_.random && !std::exchange(barred_, true)) log_(objection());
   if (request.releases) return;
   if (std::ranges::none_of(request.rosters, [&](std::uint64_t digest) { return shares_a_list(digest); })) {
-    if (request.renews && std::exchange(rival_, remark.from.name.text()) != rival_) log_(objection());
+    if (request.renews && std::exchange(lists_.rival, remark.from.name.text()) != lists_.rival)
+      log_(objection());
     return;
   }
-  if (request.renews || (remark.unanimous && std::ranges::binary_search(lists_.present, rival_)))
-    rival_.clear();
+  if (request.renews) lists_.rival.clear();
   lists_.established = lists_.established || request.renews;
   const bool drops_former =
       request.renews && request.rosters == std::array<std::uint64_t, 2>{rosters()[0].digest, 0};
@@ -94,13 +92,12 @@ bool Electorate::hear(const LiveLease::Answer& answer, bool holds) {
   const auto is_shared = [&](const lease::Roster& roster) { return shares_a_list(roster.digest); };
   if (std::ranges::none_of(answer.rosters, is_shared) && dissenter_.empty())
     log_(describe_dissent(dissenter_ = name));
+  if (name == lists_.rival && std::ranges::any_of(answer.rosters, is_shared)) lists_.rival.clear();
   if (find_twin(call, answer.remark, holds)) return true;
 
   const lease::Roster own = rosters()[0], theirs = answer.rosters[0];
   if (theirs.digest != own.digest || theirs.seat >= own.size) return false;
-  call.agreeing |= std::uint64_t{1} << theirs.seat;
   call.granting |= std::uint64_t{answer.granted} << theirs.seat;
-  if (std::popcount(call.agreeing) == own.size && !std::exchange(unanimous_, true) && !holds) return true;
   if (!holds || 2 * std::popcount(call.granting) <= own.size || lists_.settled) return false;
   if (call.drops_former) return lists_.settled = true;
   return !std::exchange(lists_.former, {}).empty();
@@ -126,7 +123,6 @@ void Electorate::add_to(Remark& remark) const {
   remark.from = id_;
   remark.is_barred = barred_;
   remark.bars = bars_;
-  remark.unanimous = unanimous_;
   remark.settled = lists_.settled;
 }
 
@@ -137,7 +133,8 @@ std::string Electorate::describe_dissent(const std::string& name) const {
 
 std::string Electorate::objection() const {
   if (barred_) return "another running node has this node's name; give this one its own --name";
-  return rival_.empty() ? "" : describe_dissent(rival_);
+  if (lists_.rival.empty()) return "";
+  return describe_dissent(lists_.rival) + "; if it is gone for good, restart this node with --reset-voters";
 }
 
 }  // namespace elect::live

@@ -53,8 +53,8 @@ class Electorate {
   /// The answers to one request.
   struct RollCall {
     std::map<std::string, Caller> callers;
-    std::uint64_t agreeing = 0, granting = 0;  ///< By seat.
-    bool drops_former = false;                 ///< The request told the voters to.
+    std::uint64_t granting = 0;  ///< By seat.
+    bool drops_former = false;   ///< The request told the voters to.
   };
 
   bool find_twin(RollCall& call, const Remark& remark, bool holds);
@@ -64,9 +64,8 @@ class Electorate {
   VoterLists lists_;
   Log log_;
   std::map<std::uint64_t, RollCall> calls_;  ///< Of this node's last few requests.
-  bool unanimous_ = false, barred_ = false;
+  bool barred_ = false;
   RunId bars_{};
-  std::string rival_;  ///< It has held a lease by other voters, and so could again beyond a partition.
   std::string dissenter_;
 };
 

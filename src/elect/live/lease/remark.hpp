@@ -22,11 +22,10 @@ struct Remark {
   bool is_barred = false;
 
   // In a request.
-  RunId bars{};            ///< The later of two nodes with one name.
-  bool unanimous = false;  ///< Every voter has answered, and has the same list.
-  bool settled = false;    ///< A majority has forgotten the former list.
+  RunId bars{};          ///< The later of two nodes with one name.
+  bool settled = false;  ///< A majority has forgotten the former list.
 
-  ELECT_FIELDS(from, age, priority, stands, is_barred, bars, unanimous, settled)
+  ELECT_FIELDS(from, age, priority, stands, is_barred, bars, settled)
 };
 
 using LiveLease = Lease<RunId, Remark>;

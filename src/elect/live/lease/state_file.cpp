@@ -118,7 +118,7 @@ void StateFile::open_and_read() {
   if (json.at("node") != name_) throw std::domain_error("belongs to another node");
   stored_ = {{json.at("highest_token"), json.at("holder"), json.at("token"), json.at("period_ms")},
              {each(json.at("voters"), unescaped), each(json.at("former_voters"), unescaped),
-              json.at("established"), json.at("settled")}};
+              json.at("established"), json.at("settled"), unescaped(json.at("rival"))}};
 }
 
 bool StateFile::store(const StoredState& state) {
@@ -146,7 +146,8 @@ void StateFile::write(const StoredState& state) const {
                       {"voters", each(lists.present, escaped)},
                       {"former_voters", each(lists.former, escaped)},
                       {"established", lists.established},
-                      {"settled", lists.settled}};
+                      {"settled", lists.settled},
+                      {"rival", escaped(lists.rival)}};
   json["crc32"] = checksum_of(json);
   const std::string draft = path_.string() + ".draft";
   const Descriptor file(

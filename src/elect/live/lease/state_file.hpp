@@ -14,6 +14,7 @@ struct VoterLists {
   std::vector<std::string> present, former;
   bool established = false;  ///< Somebody has held a lease by one of them.
   bool settled = false;      ///< No list but the present one can give a lease any more.
+  std::string rival;         ///< It has held a lease by other voters, and so could again beyond a partition.
 
   bool operator==(const VoterLists&) const = default;
 };

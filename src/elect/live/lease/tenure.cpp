@@ -52,17 +52,18 @@ struct LeaseNode {
 };
 
 VoterLists first_lists(const NodeOptions& options, const StateFile& file) {
-  const VoterLists& stored = file.stored().lists;
-  const bool resets = options.reset_voters && !std::ranges::is_permutation(stored.present, options.voters);
-  return change_voters(resets ? VoterLists() : stored, options.voters);
+  VoterLists stored = file.stored().lists;
+  if (options.reset_voters) stored.rival.clear();
+  if (options.reset_voters && !std::ranges::is_permutation(stored.present, options.voters)) stored = {};
+  return change_voters(std::move(stored), options.voters);
 }
 
-/// After a reset, the new voters may all have missed the last term of the old. So tokens leap past any that
-/// those can have reached.
+/// Voters with no history may follow others, whose state is lost or elsewhere. Terms come far more slowly
+/// than milliseconds, so the time of day is above all of their tokens.
 lease::Vote<RunId> first_vote(const VoterLists& lists, const StateFile& file) {
-  constexpr lease::Token leap = 1'000'000'000;
+  const Duration now = duration_cast<Duration>(std::chrono::system_clock::now().time_since_epoch());
   lease::Vote<RunId> vote = file.stored().vote;
-  if (file.stored().lists.established && !lists.established) vote.highest = (vote.highest / leap + 1) * leap;
+  if (!lists.established) vote.highest = std::max<lease::Token>(vote.highest, now.count());
   return vote;
 }
 
@@ -107,6 +108,11 @@ class LiveTenure final : public Tenure {
     if (asking_since_ && term_ == 0 && !electorate_.dissenter().empty() &&
         now_ > *asking_since_ + 2 * period_)
       aside_until_ = now_ + 10 * period_;
+    // It may be that nobody asks, and so nobody would notice that the rival has changed its voters.
+    if (!electorate_.lists().rival.empty() && !asking_since_ && now_ >= next_roll_call_) {
+      next_roll_call_ = now_ + period_;
+      step([](LiveLease& protocol, auto& node) { protocol.on_roll_call(node); });
+    }
     while (std::exchange(hurries_, false))
       step([](LiveLease& protocol, auto& node) { protocol.on_hurry(node); });
     return Duration(lease_.state.timers.due_in(wrapped_now()));
@@ -151,9 +157,12 @@ class LiveTenure final : public Tenure {
   }
 
   Voting voting() const override {
-    const std::string objection = electorate_.objection();
-    return {electorate_.lists().present, electorate_.lists().settled,
-            objection.empty() ? file_.trouble() : objection};
+    std::string trouble = electorate_.objection().empty() ? file_.trouble() : electorate_.objection();
+    if (trouble.empty() && now_ < started_ + period_) {
+      trouble = fmt::format("it has just started, and for {:.1f}s more grants only to its last holder",
+                            std::chrono::duration<double>(started_ + period_ - now_).count());
+    }
+    return {electorate_.lists().present, electorate_.lists().settled, trouble};
   }
 
  private:
@@ -259,7 +268,7 @@ class LiveTenure final : public Tenure {
   StateFile file_;
   Electorate electorate_;
   LeaseNode lease_;
-  Duration now_{}, started_{}, deadline_{}, aside_until_{};
+  Duration now_{}, started_{}, deadline_{}, aside_until_{}, next_roll_call_{};
   Holder holder_;
   std::string told_trouble_;
   bool stands_ = false, hurries_ = false;
