@@ -54,7 +54,7 @@ def test_links_no_allocator_exceptions_rtti_or_libm(by_hand):
 
 
 def test_the_freestanding_folders_compile_without_a_hosted_library(by_hand):
-    # Before GCC 13 the freestanding library had no <array>, <tuple> or <variant>.
+    # Before GCC 13 the freestanding library had no <array>, <tuple> or <variant>. Name a newer compiler here.
     compiler = os.environ.get("FREESTANDING_CXX", "c++")
     if attempt(
         by_hand, f"echo '#include <variant>' | {compiler} -std=c++20 -ffreestanding -fsyntax-only -xc++ -"
