@@ -183,7 +183,8 @@ TEST(Failover, ALeaderOfTooFewMembersStepsDownInThatTime) {
   for (const char* source : {"clique:9", "grid:6x5", "ring:30", "hypercube:4"}) {
     Experiment experiment = on(source);
     const Network& network = *experiment.network;
-    experiment.params = {ParamOption("min_members", network.node_count() / 2 + 1)};
+    const NodeIndex majority = network.node_count() / 2 + 1;
+    experiment.params = {ParamOption("min_members", majority)};
     std::array<Timings, 2> timings;
     for (; experiment.seed < (goes_further ? 101 : 21); ++experiment.seed) {
       SplitMix random(experiment.seed);

@@ -45,7 +45,7 @@ std::vector<std::string_view> read_items(const Option& option, std::string_view 
       throw InputError("{} {} has an empty item; remove the spare comma", option.name(), words);
     // The comma in the delay uniform:A,B does not end it.
     if (!items.empty() && items.back().starts_with("uniform:") && items.back().find(',') == words.npos) {
-      items.back() = std::string_view(items.back().data(), piece.data() + piece.size());
+      items.back() = std::string_view(items.back().begin(), piece.end());
     } else {
       items.push_back(piece);
     }

@@ -121,7 +121,7 @@ std::string calm_run_text(std::string_view source, const Election& election, std
 
 std::string run_text(std::string_view source, const Election& election, std::uint64_t trial,
                      const RunResult& result) {
-  const std::string text =
+  std::string text =
       (election.scenario->has_faults() ? recovery_text : calm_run_text)(source, election, trial, result);
   // The steps show what keeps sending, which no single node can be blamed for.
   constexpr std::size_t steps_shown = 100;

@@ -86,7 +86,8 @@ class GraphSearch {
         if (must_end_ || must_recover_)
           graph_.edges.push_back({to, {input, result}, move.messages, duty_of(input), move.rare});
         ++result_.transitions;
-        if ((work_ += pending.size()) > 50'000) poll();
+        work_ += pending.size();
+        if (work_ > 50'000) poll();
       }
     }
   }

@@ -42,7 +42,8 @@ class Simulation {
       const auto event = *next;
       if (event.time > now_ || !instance_.assumes().synchronous) referee_.judge();
       if (events % 4096 == 0 && keep_going && !keep_going()) return {.abandoned = true};
-      if ((end = reason_to_stop(event.time)) != End::silence) break;
+      end = reason_to_stop(event.time);
+      if (end != End::silence) break;
       referee_.count_recoveries_until(event.time);
       now_ = event.time;
       handle(loop_.store.header(event.target)->index, event.in, event.payload);
@@ -106,7 +107,7 @@ class Simulation {
   std::optional<std::string> verdict(End end) {
     if (referee_.has_failed()) return referee_.failure_so_far();
     if (end == End::patience && must_end_) return endless_run;
-    const auto failure = referee_.failure_at_end();
+    auto failure = referee_.failure_at_end();
     if (failure && end == End::time) return fmt::format("at time {}, {}", *scenario_.until, *failure);
     if (!failure || end != End::patience) return failure;
     return fmt::format("after {}, at time {:.6g}, still {}; a later --until runs on",
