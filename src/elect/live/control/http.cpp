@@ -101,7 +101,7 @@ class HttpServer::Loop {
   void listen_at(const std::string& path) try {
     const Stream::endpoint endpoint = endpoint_at(path);
     // A daemon that was killed leaves its socket behind. Anything else there is not ours to remove.
-    Error refused, unknown;
+    Error refused;
     Stream::socket(io_).connect(endpoint, refused);
     if (std::error_code missing;
         refused == asio::error::connection_refused && std::filesystem::is_socket(path, missing))
