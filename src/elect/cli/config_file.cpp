@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <optional>
 #include <sstream>
 
 #include "elect/io/text/source.hpp"
@@ -16,7 +15,7 @@ namespace {
 /// all.
 std::string plain_toml(const Source& source) {
   std::string text;
-  std::optional<Offset> open_list;
+  Offset open_list = npos;
   source.for_each_line([&](std::string_view line) {
     char quote = 0;
     for (const char character : line) {
@@ -28,13 +27,13 @@ std::string plain_toml(const Source& source) {
       if (quote == 0 ? character == '"' || character == '\'' : character == quote)
         quote = quote == 0 ? character : '\0';
       if (quote == 0 && character == '[') open_list = source.offset_of(line);
-      if (quote == 0 && character == ']') open_list.reset();
+      if (quote == 0 && character == ']') open_list = npos;
       text += character;
     }
     if (quote != 0) source.fail(source.offset_of(line), "a quote is not closed");
-    text += open_list ? ' ' : '\n';
+    text += open_list != npos ? ' ' : '\n';
   });
-  if (open_list) source.fail(*open_list, "a list is not closed");
+  if (open_list != npos) source.fail(open_list, "a list is not closed");
   return text;
 }
 

@@ -149,13 +149,12 @@ RunResult write_trace(const TraceContext& context, const Instance& instance,
   if (waits) write_opening(context, instance, sink);
   for (const std::string& event : waiting) sink(event);
   const Outcome& outcome = result.outcome;
-  const auto cycle_start = counterexample != nullptr ? counterexample->cycle_start : std::nullopt;
   const auto leaders = result.failure ? std::vector<NodeIndex>() : outcome.leaders;
   Json end{{"end", true},
            {"events", steps},
            {"leader", leaders.size() == 1 ? Json(leaders[0]) : Json()},
            {"failure", or_null(result.failure)},
-           {"cycle_start", or_null(cycle_start)},
+           {"cycle_start", counterexample != nullptr ? or_null(counterexample->cycle_start) : Json()},
            {"messages", outcome.messages},
            {"announcement_messages", outcome.announcements}};
   if (!is_plain(instance)) {
