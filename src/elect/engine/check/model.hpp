@@ -101,14 +101,14 @@ class Model {
   /// The input once the clock has moved on to `due`.
   Input aged(const Input& input, double due);
 
-  Move move(LocalId local, const Input& input) {
+  [[gnu::always_inline]] Move move(LocalId local, const Input& input) {
     const auto known = moves_.find(key(local, input));
     return known != moves_.end() ? known->second : learn_move(local, input);
   }
 
   /// Whether the input can never again have an effect. A protocol that says so of a message is held
   /// to it in all later states that the model ever meets, and gets an InputError if it was wrong.
-  bool is_stale(LocalId local, const Input& input) {
+  [[gnu::always_inline]] bool is_stale(LocalId local, const Input& input) {
     const auto known = stale_.find(key(local, input));
     return known != stale_.end() ? known->second : learn_staleness(local, input);
   }
@@ -132,8 +132,8 @@ class Model {
     return std::uint64_t{local} << 32 | input.id;
   }
 
-  Move learn_move(LocalId local, const Input& input);
-  bool learn_staleness(LocalId local, const Input& input);
+  [[gnu::noinline]] Move learn_move(LocalId local, const Input& input);
+  [[gnu::noinline]] bool learn_staleness(LocalId local, const Input& input);
   Move find_results(LocalId from, const Input& input);
   Move run_handler(LocalId from, const Input& input, const Luck& luck, Move::Rare& rare);
   std::span<const Input> read_outputs(const Local& local, double now, Move::Rare& rare);
