@@ -45,8 +45,8 @@ struct Move {
   };
 
   LocalId next;
-  std::uint32_t messages;  ///< Without announcements.
-  bool eventful;           ///< An invariant reads what it changes, or the node complains.
+  std::uint32_t messages : 31;  ///< Without announcements.
+  bool eventful : 1;            ///< An invariant reads what it changes, or the node complains.
   std::span<const Input> outputs;
   const Rare* rare = nullptr;
 

@@ -138,7 +138,7 @@ void System::list_enabled(std::span<const LocalId> locals, std::span<const Input
   });
 }
 
-void System::age(Pending& pending, double due) const {
+[[gnu::noinline]] void System::age(Pending& pending, double due) const {
   for (Input& input : pending) input = model_.aged(input, due);
   std::ranges::stable_sort(pending, {}, [&](const Input& input) {
     return std::pair(input.channel, keeps_order(input) ? 0 : input.id);
@@ -150,7 +150,9 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
   const Input input = pending[index];
   const NodeIndex node = input.node;
   Move move = model_.move(locals[node], when_due(input));
-  if (result != 0) move = move.result(result);
+  if (result != 0) [[unlikely]] {
+    move = move.result(result);
+  }
   next.resize(pending.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pending.size(); ++i) {
@@ -158,7 +160,7 @@ Move System::apply(std::span<const LocalId> locals, std::span<const Input> pendi
     kept += pending[i].node != node || (i != index && !is_dropped(move.next, pending[i])) ? 1 : 0;
   }
   next.resize(kept);
-  if (move.rare != nullptr) {
+  if (move.rare != nullptr) [[unlikely]] {
     std::erase_if(next, [&](const Input& other) {
       return other.node == node && model_.stimulus(other) == Stimulus::timer &&
              (move.rare->wipes || std::ranges::count(move.rare->cancelled, other.channel) != 0);
@@ -240,8 +242,10 @@ std::uint64_t System::hash(std::span<const LocalId> locals) {
 
 std::uint64_t System::hash(std::span<const Input> pending) {
   std::uint64_t sum = 0;
-  for (std::uint64_t place = 0; place < pending.size(); ++place)
-    sum += SplitMix::at(2, place << 32 | pending[place].id);
+  // Two at a time, as this is a fifth of a search.
+  for (std::size_t place = 1; place < pending.size(); place += 2)
+    sum += SplitMix::at(2 + place, std::uint64_t{pending[place - 1].id} << 32 | pending[place].id);
+  if (pending.size() % 2 != 0) sum += SplitMix::at(1 + pending.size(), pending.back().id);
   return sum;
 }
 
