@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "elect/support/error.hpp"
+#include "elect/support/words.hpp"
 
 namespace elect {
 namespace {

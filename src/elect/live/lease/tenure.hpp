@@ -9,6 +9,7 @@
 #include "elect/live/options.hpp"
 #include "elect/live/status.hpp"
 #include "elect/live/transport/node_id.hpp"
+#include "elect/protocol/port.hpp"
 #include "elect/protocol/wire.hpp"
 
 namespace elect::live {
