@@ -156,7 +156,7 @@ TEST(Lease, HasOneHolderUnderACrashAndAReboot) {
   if (std::getenv("ELECT_VERIFY") == nullptr) GTEST_SKIP() << "it takes minutes";
   expect_one_holder({"path:3", {.askers = {0, 2}, .requests = {1, 2}}, 2});
   expect_one_holder({"path:3", {.askers = {0, 1}, .requests = {1, 2}}, 1});
-  expect_one_holder({"ring:3", {.askers = {0, 2}, .requests = {1, 1}}, 2});
+  expect_one_holder({"ring:3", {.askers = {0, 2}, .requests = {1, 1}}, 1});
 }
 
 TEST(Lease, PlantedFlawsAreFound) {
