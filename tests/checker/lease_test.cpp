@@ -153,7 +153,7 @@ TEST(Lease, HasOneHolderOnATriangle) {
 }
 
 TEST(Lease, HasOneHolderUnderACrashAndAReboot) {
-  if (std::getenv("ELECT_VERIFY") == nullptr) GTEST_SKIP() << "it takes minutes";
+  if (std::getenv("ELECT_VERIFY") == nullptr) GTEST_SKIP() << "it takes half a minute";
   expect_one_holder({"path:3", {.askers = {0, 2}, .requests = {1, 2}}, 2});
   expect_one_holder({"path:3", {.askers = {0, 1}, .requests = {1, 2}}, 1});
   expect_one_holder({"ring:3", {.askers = {0, 2}, .requests = {1, 1}}, 1});
